@@ -1,0 +1,42 @@
+"""The `nearhire` command. Each command imports its workflow when it runs, so start-up stays quick."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.terminal import progress_bar, remark
+from graphdb.errors import NearhireError
+from graphdb.progress import shown_by
+
+cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(version("nearhire"))
+        raise typer.Exit
+
+
+@cli.callback()
+def options(
+    context: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(envvar="NEARHIRE_HOME", help="The folder for the local database, models and settings."),
+    ] = None,
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Talent matching that learns from the professional network."""
+    context.obj = home
+
+
+def main() -> None:
+    try:
+        with shown_by(progress_bar):
+            cli()
+    except (NearhireError, OSError) as error:
+        remark(f"Error: {error}", "red")
+        sys.exit(1)

@@ -1,0 +1,52 @@
+"""Standard error: progress bars and remarks, so that standard output holds results alone."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    Progress,
+    SpinnerColumn,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
+
+from graphdb.progress import Advance
+
+_console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+_bars = Progress(
+    SpinnerColumn(),
+    TextColumn("{task.description}", markup=False),
+    BarColumn(),
+    TaskProgressColumn(),
+    TimeElapsedColumn(),
+    console=_console,
+    transient=True,
+    redirect_stdout=False,
+    disable=not _console.is_terminal,
+)
+
+
+def remark(text: str, style: str | None = None) -> None:
+    _console.print(text, style=style)
+
+
+@contextmanager
+def progress_bar(title: str, total: int | None) -> Iterator[Advance]:
+    """A live bar in a terminal. An outermost step that took over a second leaves a line, in a log too."""
+    started = time.monotonic()
+    outermost = not _bars.tasks
+    task = _bars.add_task(title, total=total)
+    if outermost and not _bars.disable:
+        _bars.start()
+    try:
+        yield lambda done: _bars.advance(task, done)
+    finally:
+        _bars.remove_task(task)
+        if outermost and not _bars.disable:
+            _bars.stop()
+    if outermost and (seconds := time.monotonic() - started) >= 1:
+        remark(f"{title}: {seconds:.0f} s", "dim")

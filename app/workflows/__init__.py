@@ -1,0 +1,1 @@
+"""Everything nearhire does, as functions that both fronts call. Nothing here prints."""

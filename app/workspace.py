@@ -1,0 +1,48 @@
+"""One home folder, its settings and its database: what every workflow starts from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from app.settings import Settings, default_home, read_settings
+from graphdb.connection import Address, Graph
+from graphdb.progress import step
+from graphdb.server import LocalServer
+
+
+class Workspace:
+    def __init__(self, home: Path | None = None, settings: Settings | None = None) -> None:
+        self.home = (home or default_home()).expanduser().resolve()
+        self.settings = settings or read_settings(self.home)
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._writer = FileLock(self.home / "writer.lock")
+
+    @cached_property
+    def server(self) -> LocalServer | None:
+        """The local server, running or not. None when the user has named their own."""
+        return None if self.settings.neo4j_uri else LocalServer(self.home / "neo4j")
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The connection. First use starts the local server if it is not running."""
+        if self.server:
+            return Graph(self.server.start())
+        settings = self.settings
+        password = settings.neo4j_password.get_secret_value()
+        return Graph(Address(str(settings.neo4j_uri), settings.neo4j_user, password, settings.neo4j_database))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Wait for any other load or training of this home to end, and hold later ones off."""
+        try:
+            self._writer.acquire(blocking=False)
+        except Timeout:
+            with step("Waiting for another load or training to finish"):
+                self._writer.acquire()
+        try:
+            yield
+        finally:
+            self._writer.release()

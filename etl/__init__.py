@@ -1,0 +1,1 @@
+"""From files, through checked tables, to the graph."""

@@ -1,0 +1,1 @@
+"""Neo4j: the schema, the connection, the local server and all of the Cypher."""

@@ -1,0 +1,1 @@
+"""From the graph, through arrays and models, to scores."""
