@@ -23,7 +23,7 @@ class Workspace:
     @cached_property
     def server(self) -> LocalServer | None:
         """The local server, running or not. None when the user has named their own."""
-        return None if self.settings.neo4j_uri else LocalServer(self.home / "neo4j")
+        return None if self.settings.neo4j_uri else LocalServer(self.home / "neo4j", self.settings.server)
 
     @cached_property
     def graph(self) -> Graph:
