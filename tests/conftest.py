@@ -1,0 +1,90 @@
+"""Every test that needs a database gets real Neo4j, in a temporary folder and never the user's own."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from app.cli import main
+from app.workspace import Workspace
+from graphdb.connection import Graph
+from graphdb.server import LocalServer
+
+for variable in [name for name in os.environ if name.upper().startswith("NEARHIRE_")]:
+    del os.environ[variable]
+
+
+class Result(NamedTuple):
+    code: int
+    stdout: str
+    stderr: str
+
+
+@pytest.fixture(scope="session")
+def small() -> Path:
+    """Input tables of 11 members and 4 jobs."""
+    return Path(__file__).parent / "cases" / "small"
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[LocalServer]:
+    """One running server for the whole test run."""
+    server = LocalServer(tmp_path_factory.mktemp("neo4j"))
+    try:
+        server.start()
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture
+def workspace(server: LocalServer, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workspace]:
+    """A fresh home whose settings name the shared server, emptied, as the user's own."""
+    home, address = tmp_path_factory.mktemp("home"), server.start()
+    (home / "settings.toml").write_text(
+        f'neo4j_uri = "{address.uri}"\nneo4j_password = "{address.password}"\n'
+    )
+    workspace = Workspace(home)
+    graph = workspace.graph
+    graph.write("MATCH (n) DETACH DELETE n")
+    for index in graph.read("SHOW VECTOR INDEXES YIELD name"):
+        graph.write(f"DROP INDEX `{index['name']}`")
+    yield workspace
+    graph.close()
+
+
+@pytest.fixture
+def graph(workspace: Workspace) -> Graph:
+    return workspace.graph
+
+
+@pytest.fixture
+def local_workspace(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workspace]:
+    """A fresh home with a local server of its own, not yet started. A start takes seconds."""
+    workspace = Workspace(tmp_path_factory.mktemp("home"))
+    yield workspace
+    if "graph" in vars(workspace):
+        workspace.graph.close()
+    workspace.server.stop()
+
+
+@pytest.fixture
+def run_cli(workspace: Workspace, monkeypatch: pytest.MonkeyPatch) -> Callable[..., Result]:
+    """Run `nearhire ARGUMENTS` in this process, in `workspace`'s home unless `home=` names another."""
+
+    def run(*arguments: object, home: Path = workspace.home) -> Result:
+        monkeypatch.setattr(sys, "argv", ["nearhire", "--home", str(home), *map(str, arguments)])
+        with (
+            redirect_stdout(io.StringIO()) as stdout,
+            redirect_stderr(io.StringIO()) as stderr,
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        return Result(ended.value.code or 0, stdout.getvalue(), stderr.getvalue())
+
+    return run
