@@ -1,5 +1,6 @@
 """Standard error: progress bars and remarks, so that standard output holds results alone."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from rich.progress import (
 
 from graphdb.progress import Advance
 
+_CONTROL = re.compile(r"\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 _bars = Progress(
     SpinnerColumn(),
@@ -30,8 +32,13 @@ _bars = Progress(
 )
 
 
+def visible(text: str) -> str:
+    """`text` with its control characters spelled out, so that a terminal shows them and obeys none."""
+    return _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
+
+
 def remark(text: str, style: str | None = None) -> None:
-    _console.print(text, style=style)
+    _console.print(visible(text), style=style)
 
 
 @contextmanager
