@@ -7,11 +7,15 @@ from typing import Annotated
 
 import typer
 
+from app.cli.load import load
+from app.cli.sample import sample
 from app.cli.terminal import progress_bar, remark
 from graphdb.errors import NearhireError
 from graphdb.progress import shown_by
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+cli.command()(sample)
+cli.command()(load)
 
 
 def _print_version(asked: bool) -> None:
