@@ -43,6 +43,7 @@ SCHOOL = NodeType("School")
 NODE_TYPES = (MEMBER, JOB, SKILL, COMPANY, SCHOOL)
 
 MODEL = NodeType("Model")
+REVISION = NodeType("Revision")
 
 CONNECTED_TO = Relation("CONNECTED_TO", MEMBER, MEMBER, undirected=True)
 APPLIED_TO = Relation("APPLIED_TO", MEMBER, JOB)

@@ -1,0 +1,70 @@
+"""Files into the graph."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from app.workspace import Workspace
+from etl import sources
+from etl.checking import check
+from etl.options import LoadOptions
+from etl.planning import Plan
+from etl.report import Count, Report
+from graphdb import revision
+from graphdb.bulk.importing import importer_arguments
+from graphdb.bulk.reading import Stored
+from graphdb.bulk.writing import create_indexes, write
+from graphdb.errors import NearhireError
+from graphdb.progress import step
+
+
+def load(
+    workspace: Workspace,
+    paths: Iterable[Path],
+    options: LoadOptions | None = None,
+    confirm: Callable[[str], bool] = lambda _: False,
+) -> Report:
+    """Check everything, then write what differs. `confirm` is asked before a sync removes a large share."""
+    options, report = options or LoadOptions(), Report()
+    with step("Reading the files"):
+        sheets = list(sources.read(paths, options, report))
+
+    with workspace.writing():
+        new_server = workspace.server if workspace.server and workspace.server.is_new else None
+        graph = None if new_server else workspace.graph
+        last_batch = revision.last_batch(graph) if graph else ""
+        with step("Checking the rows"):
+            checked = check(sheets, Stored(graph), options, report)
+        with step("Comparing with the graph"):
+            plan = Plan(checked, Stored(graph), options)
+            changes = plan.changes
+        report.counts = [Count(c.shape.name, len(c.added), len(c.changed), len(c.removed)) for c in changes]
+        if options.dry_run:
+            return report
+
+        if plan.large_removals:
+            warning = (
+                f"This sync removes {', '.join(plan.large_removals)} from the source '{options.source}'."
+            )
+            if not confirm(warning):
+                raise NearhireError(f"{warning} Nothing was changed. If the files are complete, pass --yes.")
+        _write_rejects(report, workspace.home / "rejects.csv")
+
+        if graph:
+            create_indexes(graph)
+            write(graph, changes, last_batch)
+        elif new_server and changes:
+            with importer_arguments(changes) as arguments:
+                new_server.import_database(arguments)
+            create_indexes(workspace.graph)
+            revision.bump(workspace.graph)
+    return report
+
+
+def _write_rejects(report: Report, file: Path) -> None:
+    """The file always describes the latest load."""
+    file.unlink(missing_ok=True)
+    if report.faults:
+        pd.DataFrame(report.faults).to_csv(file, index=False)
+        report.rejects = file

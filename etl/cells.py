@@ -1,0 +1,74 @@
+"""The kinds of cell, each read from what people type into the one spelling that the graph stores."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pandas as pd
+
+from etl import dates
+from etl.options import LoadOptions
+from graphdb.bulk.records import SEPARATOR, Type
+
+MAX_CELL = 1_000_000
+MAX_KEY = 500
+"""Characters in an id or a name, which Neo4j must fit into an index."""
+
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
+_CONTROLS = r"[\x00-\x08\x0b-\x1f]"
+
+
+@dataclass(frozen=True)
+class Kind:
+    type: Type
+    read: Callable[[pd.Series, LoadOptions], pd.Series] = lambda cells, _: cells
+    """From cells that are not blank. A missing result marks a bad cell, and an empty one a blank."""
+    problem: str = ""
+
+
+def cleaned(cells: pd.Series) -> pd.Series:
+    """Trimmed, with one kind of line break and no other control character but the tab. Blank is missing."""
+    cells = cells.str.replace("\r\n?", "\n", regex=True)
+    cells = cells.str.replace(_CONTROLS, " ", regex=True).str.strip(_SPACES)
+    return cells.where(cells != "")
+
+
+def choice(type: Type, problem: str, **spellings: str) -> Kind:
+    """One of the keywords' names, each given with its other spellings."""
+    meaning = {word: value for value, words in spellings.items() for word in (value, *words.split())}
+    return Kind(type, lambda cells, _: cells.str.lower().map(meaning), problem)
+
+
+def _list(cell: str) -> str:
+    """Items are separated by `;`, unless the cell is a JSON array."""
+    items = cell.split(";")
+    if cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            items = [str(item) for item in json.loads(cell) if item is not None]
+    trimmed = (re.sub(_CONTROLS, " ", item).strip(_SPACES) for item in items)
+    return SEPARATOR.join(dict.fromkeys(filter(None, trimmed)))
+
+
+_YES, _NO = "1 1.0 yes y t on", "0 0.0 no n f off"
+
+TEXT = Kind(Type.TEXT)
+KEY = Kind(
+    Type.TEXT,
+    lambda cells, _: cells.where(cells.str.len() <= MAX_KEY),
+    f"longer than {MAX_KEY} characters. Shorten it.",
+)
+LIST = Kind(Type.LIST, lambda cells, _: cells.map(_list))
+FLAG = choice(
+    Type.BOOLEAN, "neither true nor false. Write one of the two, or leave it blank.", true=_YES, false=_NO
+)
+LABEL = choice(
+    Type.BOOLEAN,
+    "not a label. Write 1 for applied or interested, and 0 for declined.",
+    true=f"{_YES} applied interested",
+    false=f"{_NO} declined",
+)
+STATUS = choice(Type.TEXT, "not a status. Write open or closed.", open="", closed="")
+DATE = Kind(Type.DATE, lambda cells, options: dates.read(cells, options.date_order, "D"), dates.PROBLEM)
+MOMENT = Kind(Type.DATETIME, lambda cells, options: dates.read(cells, options.date_order, "s"), dates.PROBLEM)

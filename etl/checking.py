@@ -1,0 +1,114 @@
+"""From sheets to checked tables: every cell read, and every id known to the files or the graph."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from etl.cells import MAX_CELL, cleaned
+from etl.headers import name_columns, plain
+from etl.merging import LOADED_FROM
+from etl.options import LoadOptions
+from etl.report import BadRows, Report
+from etl.sheet import Sheet
+from etl.tables import ENTITIES, TABLES, Table
+from graphdb.bulk.reading import Stored
+from graphdb.bulk.records import FROM, TO
+from graphdb.schema import NodeType, Relation
+
+
+@dataclass(frozen=True)
+class Checked:
+    rows: dict[Table, pd.DataFrame]
+    """The good rows of each table supplied, with every declared column."""
+    synced: set[Table]
+    """The tables whose rows are all that the source has."""
+
+
+def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report: Report) -> Checked:
+    sheets = list(sheets)
+    checked = Checked({}, set())
+    known: dict[NodeType | Relation, pd.Series] = {}
+    for table in TABLES:
+        earlier_faults = len(report.faults)
+        if parts := [_good_rows(sheet, known, options, report) for sheet in sheets if sheet.table is table]:
+            checked.rows[table] = pd.concat(parts, ignore_index=True).astype("str")
+            if options.sync and len(report.faults) > earlier_faults:
+                report.notes.append(f"Removed nothing from {table.name}: a skipped row may be one to keep.")
+            elif options.sync:
+                checked.synced.add(table)
+        if table in ENTITIES:
+            staying = stored.read(table.shape, [LOADED_FROM])
+            if table in checked.synced:
+                staying = staying[staying[LOADED_FROM] != options.source]
+            known[table.of] = pd.concat([rows["id"] for rows in (staying, *parts)])
+    if report.faults and not options.skip_bad_rows:
+        raise BadRows(report)
+    return checked
+
+
+def _good_rows(
+    sheet: Sheet, known: Mapping[NodeType | Relation, pd.Series], options: LoadOptions, report: Report
+) -> pd.DataFrame:
+    table, earlier_faults = sheet.table, len(report.faults)
+    cells = _filled(sheet, report)
+    headers = name_columns(sheet, cells, report)
+    rows = cells[list(headers.values())].set_axis(list(headers), axis=1)
+
+    def reject(name: str, bad: pd.Series, problem: str) -> None:
+        header = headers.get(name, name)
+        report.reject(sheet.origin, header, cells.get(header, rows[name])[bad], problem)
+
+    for name in headers:
+        reject(name, rows[name].str.len() > MAX_CELL, f"longer than {MAX_CELL:,} characters. Shorten it.")
+    for column in table.columns:
+        name = column.name
+        written = rows[name] if name in rows else pd.Series(index=rows.index, dtype="str")
+        values = column.kind.read(written.dropna(), options).astype("str").reindex(rows.index)
+        rows[name] = values.where(values != "")
+        reject(name, written.notna() & values.isna(), column.kind.problem)
+        if column.required:
+            reject(name, written.isna(), "blank. Fill it in, or remove the row.")
+        if column.end and (node := table.shape.ids[column.end]) in known:
+            unknown = values.notna() & ~values.isin(known[node])
+            entity = node.label.lower()
+            where = (
+                "in the files or stays in the graph after --sync"
+                if options.sync
+                else "in the files or the graph"
+            )
+            reject(name, unknown, f"no {entity} with this id is {where}. Correct it, or add the {entity}.")
+    if table in ENTITIES:
+        repeated = rows["id"].notna() & rows["id"].duplicated() & ~rows.duplicated()
+        reject("id", repeated, "an earlier row has this id and other values. Keep one, or change an id.")
+
+    bad = {fault.row for fault in report.faults[earlier_faults:]}
+    rows = rows.drop(index=list(bad)).rename(columns={column.name: column.field for column in table.columns})
+    if isinstance(table.of, Relation) and table.of.undirected:
+        return _one_way(rows, sheet.origin, report)
+    return rows
+
+
+def _filled(sheet: Sheet, report: Report) -> pd.DataFrame:
+    """The cleaned cells, without empty rows or columns that have no header."""
+    cells = sheet.cells.set_axis(range(sheet.cells.shape[1]), axis=1)
+    cells = pd.DataFrame({position: cleaned(cells[position]) for position in cells}).dropna(how="all")
+    named = np.flatnonzero([bool(plain(header)) for header in sheet.cells])
+    for position in cells.columns.difference(named):
+        stray = cells[position].dropna()
+        if position > named[-1]:
+            problem = "past the last header. Put a cell that holds the delimiter in quotes, or add a header."
+            report.reject(sheet.origin, str(position + 1), stray, problem)
+        elif len(stray):
+            report.notes.append(f"{sheet.origin}: left out column {position + 1}, which has no header.")
+    return cells[named].set_axis(sheet.cells.columns[named], axis=1)
+
+
+def _one_way(rows: pd.DataFrame, origin: str, report: Report) -> pd.DataFrame:
+    """Each pair from its smaller id to its larger."""
+    one, other = rows[FROM], rows[TO]
+    if loops := (one == other).sum():
+        report.notes.append(f"{origin}: left out the rows that join a member to themselves ({loops:,}).")
+    swap = one > other
+    return rows.assign(**{FROM: one.mask(swap, other), TO: other.mask(swap, one)})[one != other]

@@ -1,0 +1,110 @@
+"""File formats. Each reader gives grids of text: the header is a row like any other."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
+from bs4 import UnicodeDammit
+from python_calamine import CalamineError, CalamineWorkbook
+
+HEADER_WITHIN = 30
+"""How many rows from the top the header may be."""
+
+csv.field_size_limit(2**31 - 1)  # the checks refuse an overlong cell, by row and column
+
+
+def decode(path: Path, encoding: str | None) -> tuple[str, str]:
+    """The text of a file, and the encoding that it was read in."""
+    data = path.read_bytes()
+    if encoding:
+        return data.decode(encoding), encoding
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+
+
+def delimited(text: str, is_header: Callable[[str], bool]) -> pd.DataFrame:
+    lines = io.StringIO(text, newline="")
+    header = next(filter(is_header, islice(lines, HEADER_WITHIN)), "")
+    try:
+        delimiter = csv.Sniffer().sniff(header, ",;\t|").delimiter
+    except csv.Error:  # a single column
+        delimiter = ","
+    lines.seek(0)
+    return _grid(_rows(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
+
+
+def json_lines(text: str) -> pd.DataFrame:
+    records = {}
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        try:
+            if line.strip():
+                records[number] = {name: _text(value) for name, value in json.loads(line).items()}
+        except (ValueError, AttributeError, RecursionError) as error:
+            raise ValueError(
+                f"line {number} is not a JSON object. Put one whole object on each line"
+            ) from error
+    return _under_header(pd.DataFrame(list(records.values()), index=list(records), dtype="str"))
+
+
+def parquet(path: Path) -> pd.DataFrame:
+    table = pyarrow.parquet.ParquetFile(path).read()
+    columns = {
+        name: map(_text, column.to_pylist())
+        if pa.types.is_nested(column.type) or pa.types.is_floating(column.type)
+        else column.cast(pa.large_string()).to_pandas()
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if not name.startswith("__index_level_")
+    }
+    return _under_header(pd.DataFrame(columns, dtype="str").set_axis(pd.RangeIndex(1, len(table) + 1)))
+
+
+def workbook(path: Path) -> dict[str, pd.DataFrame]:
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+    except CalamineError as error:
+        raise ValueError(f"{error}. Save it again as .xlsx, with no password") from error
+    return {name: _grid(list(map(_text, row)) for row in rows) for name, rows in sheets.items()}
+
+
+def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
+    number = 1
+    try:
+        for row in reader:
+            yield row
+            number += 1
+    except csv.Error as error:
+        raise ValueError(
+            f"row {number} has a stray or unclosed quote. Put the cell in quotes, and double any inside it"
+        ) from error
+
+
+def _grid(rows: Iterable[Sequence[str | None]]) -> pd.DataFrame:
+    """Rows of any lengths, numbered from 1. Few are Python objects at a time."""
+    rows = iter(rows)
+    chunks = [pd.DataFrame(chunk, dtype="str") for chunk in iter(lambda: list(islice(rows, 20_000)), [])]
+    grid = pd.concat(chunks or [pd.DataFrame()]).astype("str")
+    return grid.set_axis(pd.RangeIndex(1, len(grid) + 1))
+
+
+def _under_header(cells: pd.DataFrame) -> pd.DataFrame:
+    header = pd.DataFrame([list(cells)], columns=cells.columns, dtype="str")
+    return pd.concat([header, cells])
+
+
+def _text(value: object) -> str | None:
+    """A typed value as it would be typed. Spreadsheets hold the id 7 as 7.0."""
+    match value:
+        case None | str():
+            return value
+        case bool() | list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case float() if value.is_integer():
+            return str(int(value))
+    return None if pd.isna(value) else str(value)

@@ -1,0 +1,34 @@
+"""Where a table departs from "the last value that is not blank wins"."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+Rule = Callable[[pd.DataFrame, np.ndarray], pd.DataFrame]
+"""Adjusts the values of stored and new rows before they are merged. The array numbers each row's record."""
+
+
+def latest_counts(column: str) -> Rule:
+    """A row has no say if another of its record is dated later."""
+
+    def rule(values: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
+        when = pd.to_datetime(values[column], format="ISO8601", utc=True)
+        return values.mask(when < when.groupby(record).transform("max"), axis=0)
+
+    return rule
+
+
+def stated_beats_extracted(values: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
+    extracted = values["source"] == "extracted"
+    also_stated = ~extracted.groupby(record).transform("all")
+    return values.assign(source=values["source"].mask(extracted & also_stated))
+
+
+def an_end_ends_the_role(values: pd.DataFrame, _: np.ndarray) -> pd.DataFrame:
+    ended = values["current"].isna() & values["end"].notna()
+    return values.assign(current=values["current"].mask(ended, "false"))
+
+
+def started_and_not_ended(roles: pd.DataFrame) -> pd.Series:
+    return (roles["start"].notna() & roles["end"].isna()).map({True: "true", False: "false"})

@@ -1,0 +1,100 @@
+"""Changes written over Bolt, a batch to a transaction, by one writer so that none can deadlock."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from graphdb import revision
+from graphdb.bulk.records import Change, Shape, quoted
+from graphdb.connection import Graph
+from graphdb.errors import NearhireError
+from graphdb.progress import step
+from graphdb.schema import DECLINED, JOB, MEMBER, OWNED, STORED_LISTS, NodeType, index_statements
+
+BATCH = 5_000
+
+_LISTED = "listed:" + "|".join(relation.type for relation in STORED_LISTS)
+_DELIST = {
+    MEMBER: f"WHERE NOT x.discoverable MATCH (x)-[{_LISTED}]-(:{OWNED})",
+    JOB: f"WHERE x.status = 'closed' MATCH (x)-[{_LISTED}]-(:{OWNED})",
+    DECLINED: f"MATCH (n0)-[{_LISTED}]-(n1)",
+}
+"""The entries of stored lists that a record rules out. They go in the transaction that writes it."""
+
+
+def create_indexes(graph: Graph) -> None:
+    for statement in index_statements():
+        graph.write(statement)
+
+
+def write(graph: Graph, changes: Sequence[Change], last_batch: str) -> None:
+    """Apply changes that were worked out when `revision.last_batch` gave `last_batch`."""
+    with step("Writing to Neo4j", sum(map(len, changes))) as advance:
+        for statement, rows in _statements(changes):
+            cypher = f"""
+                {revision.BUMP}
+                WITH revision WHERE coalesce(revision.last_batch, '') = $last_batch
+                SET revision.last_batch = revision.token
+                WITH revision.token AS token
+                CALL {{ UNWIND $rows AS row {statement} }}
+                RETURN token
+            """
+            for start in range(0, len(rows), BATCH):
+                batch = rows.iloc[start : start + BATCH].to_numpy(object, na_value=None).tolist()
+                written = graph.write(cypher, rows=batch, last_batch=last_batch)
+                if not written:
+                    raise NearhireError(
+                        "Another load is changing this graph. Run this one again when it ends."
+                    )
+                last_batch = written[0]["token"]
+                advance(len(batch))
+
+
+def _statements(changes: Sequence[Change]) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Nodes come before their relationships and go after them. Removals are last, so a halt loses nothing."""
+    ordered = sorted(changes, key=lambda change: not isinstance(change.shape.of, NodeType))
+    for change in ordered:
+        shape = change.shape
+        for find, rows in ((_create, change.added), (_match, change.changed)):
+            columns = list(dict.fromkeys([*shape.key, *rows]))
+            yield f"{find(shape)} {_set(shape, columns)}", rows[columns]
+    for change in reversed(ordered):
+        yield f"{_match(change.shape)} DETACH DELETE x", change.removed[change.shape.key]
+
+
+def _create(shape: Shape) -> str:
+    """Cypher that binds `x` to a new record. A `row` starts with its shape's key."""
+    if isinstance(shape.of, NodeType):
+        return f"CREATE (x:{shape.of.labels} {{uid: {_uid(shape.of, 0)}, id: row[0]}})"
+    return f"{_ends(shape)} CREATE (n0)-[x:{shape.name}]->(n1)"
+
+
+def _match(shape: Shape) -> str:
+    """Cypher that binds `x` to the record with a row's key."""
+    if isinstance(shape.of, NodeType):
+        return f"MATCH (x:{OWNED} {{uid: {_uid(shape.of, 0)}}})"
+    same = " AND ".join(
+        f"coalesce({shape.type(name).to_text(f'x.{quoted(name)}')}, '') = coalesce(row[{i}], '')"
+        for i, name in enumerate(shape.told_apart_by, start=2)
+    )
+    return f"{_ends(shape)} WITH row, n0, n1 MATCH (n0)-[x:{shape.name}]->(n1) WHERE {same or 'true'}"
+
+
+def _set(shape: Shape, columns: list[str]) -> str:
+    values = ", ".join(
+        f"{quoted(name)}: {shape.type(name).from_text(f'row[{i}]')}"
+        for i, name in enumerate(columns)
+        if name not in shape.ids
+    )
+    delist = f"WITH * {_DELIST[shape.of]} DELETE listed" if shape.of in _DELIST else ""
+    return f"SET x += {{{values}}} {delist}"
+
+
+def _ends(shape: Shape) -> str:
+    return " ".join(
+        f"MATCH (n{i}:{OWNED} {{uid: {_uid(node, i)}}})" for i, node in enumerate(shape.ids.values())
+    )
+
+
+def _uid(node: NodeType, position: int) -> str:
+    return f"'{node.uid('')}' + row[{position}]"
