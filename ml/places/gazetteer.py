@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from typing import Literal
 
 import pycountry
@@ -102,8 +103,9 @@ class Gazetteer:
         self.names = {
             n: found for n, found in names.items() if len(n) > 1 and not FILLER.issuperset(n.split())
         }
-        for alias, name in ALIASES.items():
-            self.names[alias] = names[alias] | names[name]
+        for alias, meant in ALIASES.items():
+            likeliest = (max(names[name].items(), key=itemgetter(1)) for name in meant.split(", "))
+            self.names[alias] = names[alias] | dict(likeliest)
 
 
 @cache

@@ -13,7 +13,7 @@ EARTH_RADIUS_KM = 6371.0
 
 def positions(towns: Iterable[Place]) -> np.ndarray:
     """Unit vectors from the Earth's centre, (towns, 3)."""
-    latitude, longitude = np.radians([town.point for town in towns]).reshape(-1, 2).T
+    latitude, longitude = np.radians(np.array([town.point for town in towns])).reshape(-1, 2).T
     across = np.cos(latitude)
     return np.stack([across * np.cos(longitude), across * np.sin(longitude), np.sin(latitude)], axis=1)
 

@@ -22,22 +22,26 @@ _FILLER = """
 FILLER = frozenset(_FILLER.split())
 """Words to pass over, unless they are part of a longer name."""
 
+_BAY_AREA = "san francisco, oakland, san jose"
 ALIASES = {
-    "bay area": "san francisco",
+    "bay area": _BAY_AREA,
     "britain": "united kingdom",
     "czech republic": "czechia",
-    "dfw": "dallas",
+    "dfw": "dallas, fort worth",
     "great britain": "united kingdom",
     "holland": "netherlands",
     "hong kong sar": "hong kong",
     "korea": "south korea",
     "norcal": "california",
-    "silicon valley": "palo alto",
+    "san francisco bay area": _BAY_AREA,
+    "sf bay area": _BAY_AREA,
+    "silicon valley": "palo alto, san jose",
     "socal": "california",
     "twin cities": "minneapolis",
     "uae": "united arab emirates",
     "uk": "united kingdom",
 }
+"""Each stands for the likeliest reading of every name in its list."""
 
 _INITIAL = re.compile(r"(?<=\b[a-z])\.")
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))

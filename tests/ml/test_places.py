@@ -86,7 +86,7 @@ def test_remote_and_unknown_pass_on_either_side(text):
         ("Oslo", "Berlin", False),
         ("Hamburg", "Berlin", False),
         ("Greater Boston Area", "Cambridge, MA", True),
-        ("san francisco bay area", "Oakland, CA", True),
+        ("san francisco bay area", "Mountain View, CA", True),
         ("Bay Area", "Oakland, CA", True),
         ("Portland, OR", "Portland, ME", False),
         ("Portland", "Portland, ME", True),
