@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+_PREFIX = ".nearhire-staging-"
+
 
 @contextmanager
 def staging(parent: Path) -> Iterator[Path]:
     """A private scratch folder on `parent`'s file system. Hold a lock: it clears what a killed run left."""
-    for leftover in parent.glob("staging-*"):
+    for leftover in parent.glob(f"{_PREFIX}*"):
         shutil.rmtree(leftover, ignore_errors=True)
-    with TemporaryDirectory(prefix="staging-", dir=parent) as folder:
+    with TemporaryDirectory(prefix=_PREFIX, dir=parent) as folder:
         yield Path(folder)
 
 

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from app.cli.db import db
 from app.cli.load import load
+from app.cli.query import query
 from app.cli.sample import sample
 from app.cli.terminal import progress_bar, remark
 from graphdb.errors import NearhireError
@@ -16,6 +18,8 @@ from graphdb.progress import shown_by
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cli.command()(sample)
 cli.command()(load)
+cli.command()(query)
+cli.add_typer(db, name="db")
 
 
 def _print_version(asked: bool) -> None:

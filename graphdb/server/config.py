@@ -9,6 +9,7 @@ from graphdb.server.options import ServerOptions
 HOST = "127.0.0.1"
 USER = "neo4j"
 DATABASE = "neo4j"
+DUMP = f"{DATABASE}.dump"
 
 
 def write_settings(home: Path, options: ServerOptions, port: int = 0) -> None:

@@ -60,6 +60,10 @@ class LocalServer:
                 with step("Stopping Neo4j"):
                     process.end(server)
 
+    def node_count(self) -> int:
+        with closing(Graph(self.start())) as graph:
+            return graph.read("MATCH (n) RETURN count(n) AS nodes")[0]["nodes"]
+
     def import_database(self, arguments: Sequence[str]) -> None:
         """Make the first database with `neo4j-admin database import full`. If that fails, nothing changes."""
         with self._locked(), staging(self.folder) as stage:
@@ -92,8 +96,7 @@ class LocalServer:
             self.stop()
             with replacing(self._data, stage / "data"):
                 try:
-                    with closing(Graph(self.start())) as graph:
-                        graph.read("MATCH (n) RETURN count(n)")
+                    self.node_count()
                 except BaseException:
                     self.stop()
                     raise
