@@ -17,7 +17,7 @@ MAX_KEY = 500
 """Characters in an id or a name, which Neo4j must fit into an index."""
 
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
-_CONTROLS = r"[\x00-\x08\x0b-\x1f]"
+_AS_SPACE = r"[\x00-\x08\x0b-\x1f\xa0]"
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,10 @@ class Kind:
 
 
 def cleaned(cells: pd.Series) -> pd.Series:
-    """Trimmed, with one kind of line break and no other control character but the tab. Blank is missing."""
-    cells = cells.str.replace("\r\n?", "\n", regex=True)
-    cells = cells.str.replace(_CONTROLS, " ", regex=True).str.strip(_SPACES)
+    """Trimmed, with accents composed, one kind of line break and no stray controls. Blank is missing."""
+    unusual = cells.str.contains(r"[^ -~]")
+    tidied = cells[unusual].str.normalize("NFC").str.replace("\r\n?", "\n", regex=True)
+    cells = cells.mask(unusual, tidied.str.replace(_AS_SPACE, " ", regex=True)).str.strip(_SPACES)
     return cells.where(cells != "")
 
 
@@ -47,7 +48,7 @@ def _list(cell: str) -> str:
     if cell.startswith("["):
         with suppress(ValueError, RecursionError):
             items = [str(item) for item in json.loads(cell) if item is not None]
-    trimmed = (re.sub(_CONTROLS, " ", item).strip(_SPACES) for item in items)
+    trimmed = (re.sub(_AS_SPACE, " ", item).strip(_SPACES) for item in items)
     return SEPARATOR.join(dict.fromkeys(filter(None, trimmed)))
 
 

@@ -80,8 +80,9 @@ def _good_rows(
             )
             reject(name, unknown, f"no {entity} with this id is {where}. Correct it, or add the {entity}.")
     if table in ENTITIES:
-        repeated = rows["id"].notna() & rows["id"].duplicated() & ~rows.duplicated()
-        reject("id", repeated, "an earlier row has this id and other values. Keep one, or change an id.")
+        ids = rows.drop_duplicates()["id"].dropna()
+        clash = rows["id"].isin(ids[ids.duplicated()])
+        reject("id", clash, "another row has this id and other values. Keep one, or change an id.")
 
     bad = {fault.row for fault in report.faults[earlier_faults:]}
     rows = rows.drop(index=list(bad)).rename(columns={column.name: column.field for column in table.columns})

@@ -4,14 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 from bs4 import UnicodeDammit
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 HEADER_WITHIN = 30
 """How many rows from the top the header may be."""
@@ -22,9 +22,11 @@ csv.field_size_limit(2**31 - 1)  # the checks refuse an overlong cell, by row an
 def decode(path: Path, encoding: str | None) -> tuple[str, str]:
     """The text of a file, and the encoding that it was read in."""
     data = path.read_bytes()
-    if encoding:
-        return data.decode(encoding), encoding
+    if encoding or not data:
+        return data.decode(encoding or "utf-8"), encoding or "utf-8"
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if decoded.contains_replacement_characters:
+        raise ValueError("its encoding is unknown. Save it as UTF-8, or pass --encoding")
     return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
@@ -67,10 +69,22 @@ def parquet(path: Path) -> pd.DataFrame:
 def workbook(path: Path) -> dict[str, pd.DataFrame]:
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: book.get_sheet_by_name(name).to_python(False) for name in book.sheet_names}
+            return {
+                name: _sheet(book.get_sheet_by_name(name, load_merged_cells=True))
+                for name in book.sheet_names
+            }
     except CalamineError as error:
         raise ValueError(f"{error}. Save it again as .xlsx, with no password") from error
-    return {name: _grid(list(map(_text, row)) for row in rows) for name, rows in sheets.items()}
+
+
+def _sheet(sheet: CalamineSheet) -> pd.DataFrame:
+    grid = _grid(
+        list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    )
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # a merged cell holds for each of its rows
+        if top < grid.shape[0] and left < grid.shape[1]:
+            grid.iloc[top : bottom + 1, left] = grid.iloc[top, left]
+    return grid
 
 
 def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -88,8 +102,10 @@ def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
 def _grid(rows: Iterable[Sequence[str | None]]) -> pd.DataFrame:
     """Rows of any lengths, numbered from 1. Few are Python objects at a time."""
     rows = iter(rows)
-    chunks = [pd.DataFrame(chunk, dtype="str") for chunk in iter(lambda: list(islice(rows, 20_000)), [])]
-    grid = pd.concat(chunks or [pd.DataFrame()]).astype("str")
+    chunks = [pd.DataFrame()]
+    while chunk := list(islice(rows, 2_000)):
+        chunks.append(pd.DataFrame(dict(enumerate(zip_longest(*chunk))), range(len(chunk)), dtype="str"))
+    grid = pd.concat(chunks).astype("str")
     return grid.set_axis(pd.RangeIndex(1, len(grid) + 1))
 
 
@@ -105,6 +121,8 @@ def _text(value: object) -> str | None:
             return value
         case bool() | list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
+        case CellError():
+            return value.value
         case float() if value.is_integer():
             return str(int(value))
     return None if pd.isna(value) else str(value)

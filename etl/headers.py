@@ -53,4 +53,6 @@ def name_columns(sheet: Sheet, cells: pd.DataFrame, report: Report) -> dict[str,
                 "Rename or remove one."
             )
         headers[name] = header
+    if others := [name for name in headers if name not in declared.values()]:
+        report.notes.append(f"{sheet.origin}: kept as extra properties: {', '.join(others)}.")
     return headers

@@ -9,6 +9,9 @@ from graphdb.bulk.records import SEPARATOR
 EXTERNAL_ID = "external_id"
 """The id that a table gives a node which already has one made from its name."""
 
+_TYPED = str.maketrans("\u2018\u2019\u2013\u2014", "''--", " ")
+"""Undoes a word processor's apostrophes and dashes, and drops spaces."""
+
 
 def id_for(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -16,7 +19,7 @@ def id_for(name: str) -> str:
 
 def spelling(name: str) -> str:
     """Equal for names of the same thing. Punctuation counts, or C, C++ and C# would be one skill."""
-    return id_for(name).replace(" ", "")
+    return id_for(name).translate(_TYPED)
 
 
 def identified(rows: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from etl.sheet import Sheet
 from etl.tables import TABLES, Table
 from graphdb.errors import NearhireError
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 _JSON_LINES = (".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, ".parquet", *_JSON_LINES)
 
