@@ -15,7 +15,10 @@ _ADMIN = "org.neo4j.cli.AdminTool"
 _OPENED = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _FLAGS = (
     "-Xms128m",
+    "-XX:G1PeriodicGCInterval=60000",  # an idle server gives its heap back
     "-XX:+ExitOnOutOfMemoryError",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",  # the jars are checked by SHA-256, and this is a sixth of a start
     "-Djava.awt.headless=true",
     "-Djava.net.preferIPv4Stack=true",
     "-Dfile.encoding=UTF-8",
@@ -45,7 +48,7 @@ def admin(home: Path, options: ServerOptions, action: str, arguments: Sequence[s
     """Run `neo4j-admin database ACTION` on the stopped database in `home`."""
     config.write_settings(home, options)
     done = subprocess.run(
-        [*command(options, _ADMIN), "database", *action.split(), config.DATABASE, *arguments],
+        [*command(options, _ADMIN), "database", *action.split(), config.DATABASE, "--verbose", *arguments],
         env=os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -55,7 +58,8 @@ def admin(home: Path, options: ServerOptions, action: str, arguments: Sequence[s
 
 
 def gist(output: bytes) -> str:
-    """The last things that a Java program said, without its stack frames."""
+    """Why a Java program failed: its root cause, or else its last words without the stack frames."""
     lines = output.decode(errors="replace").splitlines()
     said = [line for line in lines if line.strip() and not line.lstrip().startswith(("at ", "... "))]
-    return "\n".join(line[:500] for line in said[-6:])
+    causes = [line.removeprefix("Caused by: ") for line in said if line.startswith("Caused by: ")]
+    return "\n".join(line[:500] for line in causes[-1:] or said[-6:])

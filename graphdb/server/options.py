@@ -15,7 +15,7 @@ def _default_memory() -> ByteSize:
 class ServerOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    mirror: str | None = Field(None, pattern="^https?://")
+    mirror: str | None = Field(default=None, pattern="^https?://")
     """A Maven repository to fetch Neo4j from, in place of Maven Central."""
     java: Path | None = None
     """A Java 17 or 21 executable, in place of the bundled one."""
