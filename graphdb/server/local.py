@@ -127,7 +127,10 @@ class LocalServer:
                 if process.await_port(process.launch(command, self.folder, log)):
                     return port
                 if (other := process.free_port(port)) == port:
-                    raise NearhireError(f"Neo4j did not start. From {log}:\n{java.gist(log.read_bytes())}")
+                    raise NearhireError(
+                        "Neo4j did not start. Check NEARHIRE_SERVER__MEMORY and NEARHIRE_SERVER__JAVA if you "
+                        f"set them. From {log}:\n{java.gist(log.read_bytes())}"
+                    )
                 port = other  # another program took the port while Java was loading
 
     def _password(self) -> str:
