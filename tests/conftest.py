@@ -18,6 +18,9 @@ from graphdb.server import LocalServer
 for variable in [name for name in os.environ if name.upper().startswith("NEARHIRE_")]:
     del os.environ[variable]
 
+# These servers live for seconds, too few for Java's optimising compiler to earn its cost.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
 
 class Result(NamedTuple):
     code: int
