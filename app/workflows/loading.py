@@ -55,7 +55,7 @@ def load(
             create_indexes(graph)
             write(graph, changes, last_batch)
         elif new_server and changes:
-            with importer_arguments(changes) as arguments:
+            with step("Importing into Neo4j"), importer_arguments(changes) as arguments:
                 new_server.import_database(arguments)
             create_indexes(workspace.graph)
             revision.bump(workspace.graph)
