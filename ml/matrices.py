@@ -1,0 +1,106 @@
+"""The matrix operations that the signals and models share. Sparse matrices are float32 CSR throughout."""
+
+import numpy as np
+import torch
+from scipy import sparse
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+Matrix = np.ndarray | sparse.csr_array
+
+BLOCK_CELLS = 2_000_000
+"""Products are worked out in blocks of about this many cells, so no members-by-jobs matrix ever exists."""
+
+
+def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """1 at each (row, column), however often it is given."""
+    matrix = weighted(rows, columns, np.ones(len(rows)), shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def weighted(
+    rows: np.ndarray, columns: np.ndarray, values: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    cells = (np.asarray(rows, np.int32), np.asarray(columns, np.int32))
+    return sparse.csr_array((np.asarray(values, np.float32), cells), shape)
+
+
+def take(matrix: Matrix, rows: np.ndarray) -> Matrix:
+    """`matrix[rows]`, with zeros for row -1."""
+    present = np.flatnonzero(rows >= 0)
+    return incidence(present, rows[present], (len(rows), matrix.shape[0])) @ matrix
+
+
+def flipped(matrix: Matrix) -> Matrix:
+    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T  # type: ignore[union-attr]
+
+
+def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:
+    return sparse.diags_array(factors.astype(np.float32), format="csr") @ matrix
+
+
+def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    values = matrix.data * factors[matrix.indices].astype(np.float32)
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def inverse(values: np.ndarray, power: float = 1) -> np.ndarray:
+    """`values ** -power`, and 0 for 0."""
+    return np.where(values > 0, values, np.inf) ** -power
+
+
+def damped(matrix: sparse.csr_array, rows: float = 0, columns: float = 0) -> sparse.csr_array:
+    """Each cell divided by these powers of its row's sum and its column's sum."""
+    by_column = scale_columns(matrix, inverse(matrix.sum(axis=0), columns)) if columns else matrix
+    return scale_rows(by_column, inverse(matrix.sum(axis=1), rows)) if rows else by_column
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    return scale_rows(matrix, inverse(row_norms(matrix)))
+
+
+def rarity(holders: np.ndarray, total: int) -> np.ndarray:
+    """Inverse document frequency."""
+    return np.log((1 + total) / (1 + holders)) + 1
+
+
+def product(left: Matrix, right: Matrix) -> np.ndarray:
+    """`left @ right` as a dense array."""
+    return safe_sparse_dot(left, right, dense_output=True)
+
+
+def blocks(count: int, width: int) -> list[slice]:
+    """Slices of `count` rows, each holding about BLOCK_CELLS cells of this width."""
+    height = max(1, BLOCK_CELLS // max(1, width))
+    return [slice(start, start + height) for start in range(0, count, height)]
+
+
+def largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `count` largest values of each row, in falling order, and their columns."""
+    top = torch.from_numpy(values).topk(min(count, values.shape[1]))
+    return top.values.numpy(), top.indices.numpy()
+
+
+def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:
+    """`queries @ targets.T`, keeping only the `count` largest positive cells of each row."""
+    shape = (queries.shape[0], targets.shape[0])
+    count = min(count, shape[1])
+    values, columns = np.zeros((shape[0], count), np.float32), np.zeros((shape[0], count), np.int32)
+    if values.size and abs(queries).sum():
+        targets = flipped(targets)
+        for block in blocks(*shape):
+            values[block], columns[block] = largest(product(queries[block], targets), count)
+    rows, places = np.nonzero(values > 0)
+    return weighted(rows, columns[rows, places], values[rows, places], shape)
+
+
+def padded(matrix: sparse.csr_array, width: int) -> np.ndarray:
+    """[rows, at most `width`]: the columns of each row's largest cells, largest first, then -1."""
+    lengths = np.diff(matrix.indptr)
+    row = np.repeat(np.arange(matrix.shape[0]), lengths)
+    order = np.lexsort((-matrix.data, row))
+    place = np.arange(matrix.nnz) - matrix.indptr[row]
+    table = np.full((matrix.shape[0], np.clip(lengths.max(initial=0), 1, width)), -1)
+    kept = place < width
+    table[row[kept], place[kept]] = matrix.indices[order[kept]]
+    return table

@@ -1,0 +1,1 @@
+"""Text as vectors: transformer encodings, cached by content, and TF-IDF."""

@@ -1,0 +1,38 @@
+"""Encoded texts on disk, keyed by a hash of the encoder and the text. It holds no text, and may be deleted."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+Encode = Callable[[list[str]], Iterable[tuple[str, np.ndarray]]]
+
+
+class TextCache:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def fetch(self, encoding: str, texts: Sequence[str], encode: Encode) -> list[np.ndarray]:
+        """Each text's float16 values, flat. `encode` runs on the distinct texts that are not yet stored."""
+        keys = {
+            text: hashlib.blake2b(f"{encoding}\0{text}".encode(errors="replace"), digest_size=16).digest()
+            for text in dict.fromkeys(texts)
+        }
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._file, timeout=60)) as store, store:
+            store.execute("CREATE TABLE IF NOT EXISTS encoded (key BLOB PRIMARY KEY, value BLOB)")
+            store.execute("BEGIN")
+            found = {
+                text: row[0]
+                for text, key in keys.items()
+                if (row := store.execute("SELECT value FROM encoded WHERE key = ?", [key]).fetchone())
+            }
+            store.commit()
+            if missing := [text for text in keys if text not in found]:
+                new = {text: values.astype(np.float16).tobytes() for text, values in encode(missing)}
+                store.executemany("REPLACE INTO encoded VALUES (?, ?)", ((keys[t], new[t]) for t in new))
+                found |= new
+        return [np.frombuffer(found[text], np.float16) for text in texts]
