@@ -1,0 +1,120 @@
+"""Ranking with a trained model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from graphdb.progress import step
+from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NodeType
+from ml.config import MatchingConfig, ModelName
+from ml.material import Material
+from ml.model import Model
+from ml.neural.scene import Scene
+from ml.neural.scoring import NetworkScorer
+from ml.pool import Pool
+from ml.ranker.candidates import CANDIDATES, Finder
+from ml.ranker.pairs import Pairs
+from ml.ranker.ranker import Ranker
+from ml.signals import Evidence, signals
+from ml.snapshot import Jobs, Snapshot
+
+COLUMNS = ["job_id", "member_id", "rank", "score", "csagnn_score", "too_far"]
+_SPARE_FINALISTS = 30
+_GROUP_PAIRS = 400_000
+"""Finalists are gathered into groups of about this size, since CSAGNN shares work between a job's pairs."""
+
+
+class Matcher:
+    """A model and a graph. It keeps the work that does not depend on the jobs being ranked."""
+
+    def __init__(self, model: Model, material: Material, snapshot: Snapshot | None = None) -> None:
+        self.model, self.material, self.snapshot = model, material, snapshot or material.snapshot
+        self.evidence = Evidence(self.snapshot, material.corpus, model.card.config.seed)
+        self.scene = Scene(self.snapshot, material.texts, model.whin, model.card.config.csagnn)
+
+    def forgetting(self, side: NodeType, row: int) -> "Matcher":
+        """As if this job, or member, had no applications, so that none counts as evidence for itself."""
+        others = self.snapshot.links(APPLIED_TO)["target" if side == JOB else "source"].to_numpy() != row
+        if others.all():
+            return self
+        return Matcher(self.model, self.material, self.snapshot.keeping({APPLIED_TO: others}))
+
+    @cached_property
+    def unconnected(self) -> "Matcher":
+        """As if nobody had a connection."""
+        return Matcher(self.model, self.material, self.snapshot.without(CONNECTED_TO))
+
+    def ranking(
+        self,
+        side: NodeType,
+        jobs: Jobs | None = None,
+        model: ModelName = ModelName.ranker,
+        among: np.ndarray | None = None,
+        config: MatchingConfig | None = None,
+    ) -> "Ranking":
+        """Lists for `side` between all members and `jobs`, by default the open ones.
+
+        `among` and the location settings of `config` narrow the pool.
+        """
+        jobs = self.snapshot.jobs(self.snapshot.listed(JOB)) if jobs is None else jobs
+        ranker = self.model.card.rankers[side.label]
+        if model == ModelName.csagnn:
+            ranker = Ranker(trust=ranker.trust, blend={}, neural={"csagnn": 1})
+        return Ranking(self, Pool(self.snapshot, jobs, side, config or self.material.config, among), ranker)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    matcher: Matcher
+    pool: Pool
+    ranker: Ranker
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(signals(self.matcher.evidence, self.pool.jobs), self.pool, self.ranker.trust)
+
+    @cached_property
+    def networks(self) -> NetworkScorer:
+        return NetworkScorer(self.matcher.model.csagnn, self.matcher.scene, self.pool)
+
+    def lists(
+        self, top: int, queries: np.ndarray | None = None, csagnn: bool = True
+    ) -> Iterator[pd.DataFrame]:
+        """Frames of COLUMNS that hold whole lists, by default for all the jobs or all discoverable members.
+
+        Without `csagnn`, `csagnn_score` is 0 unless the ranker needs it.
+        """
+        if not (len(self.pool.jobs) and self.pool.snapshot.count(MEMBER)):
+            return
+        if queries is None:
+            for_jobs = self.pool.side == JOB
+            queries = np.arange(len(self.pool.jobs)) if for_jobs else self.pool.snapshot.listed(MEMBER)
+        top = min(top, self.pool.width)
+        count = max(CANDIDATES, 2 * top)
+        finalists = top + _SPARE_FINALISTS if self.ranker.blend else count
+        with step(f"Ranking for {self.pool.side.label.lower()}s", len(queries)) as advance:
+            for start in range(0, len(queries), size := max(1, _GROUP_PAIRS // finalists)):
+                group = []
+                for found in self.finder.candidates(queries[start : start + size], count):
+                    group.append(found.top(self.ranker.blended(found), finalists))
+                    advance(len(found.queries))
+                pairs = self.networks.add(Pairs.join(group), self.ranker.neural)
+                scores = self.ranker.score(pairs)
+                best = pairs.adding({"score": scores}).top(scores, top)
+                yield self._frame(self.networks.add(best, ["csagnn"]) if csagnn else best)
+
+    def _frame(self, pairs: Pairs) -> pd.DataFrame:
+        rows, places = pairs.valid.nonzero()
+        members, jobs = self.pool.pair(pairs.queries[rows], pairs.targets[pairs.valid])
+        columns = (
+            self.pool.jobs.table["id"].array[jobs],
+            self.pool.snapshot.nodes[MEMBER]["id"].array[members],
+            places + 1,
+            pairs.values["score"][pairs.valid],
+            pairs.feature("csagnn")[pairs.valid].astype(float),
+            pairs.too_far[rows],
+        )
+        return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))

@@ -1,0 +1,1 @@
+"""The default ranker: candidates from the signals, ordered by a blend and LambdaRank trees."""

@@ -1,0 +1,81 @@
+"""Candidate pairs with their signals, a row per query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    queries: np.ndarray
+    """[queries]"""
+    too_far: np.ndarray
+    """[queries]: how many targets the location filter removed."""
+    targets: np.ndarray
+    """[queries, candidates]"""
+    valid: np.ndarray
+    """[queries, candidates]: false for padding."""
+    values: dict[str, np.ndarray]
+    """[queries, candidates] for each signal."""
+    best: dict[str, np.ndarray]
+    """[queries, 1] for each signal: its highest value in the query's whole pool."""
+
+    def feature(self, name: str) -> np.ndarray:
+        """`signal` is its value, `signal/best` its share of the best, and `signal/root` the root of that.
+
+        A signal that this data cannot give is 0.
+        """
+        signal, _, form = name.partition("/")
+        if signal not in self.values:
+            return np.zeros(self.targets.shape, np.float32)
+        if not form:
+            return self.values[signal]
+        share = np.clip(self.values[signal] / np.maximum(self.best[signal], 1e-12), -1, 1)
+        return share if form == "best" else np.sqrt(share.clip(min=0))
+
+    def features(self, names: Sequence[str]) -> np.ndarray:
+        """[valid pairs, names]"""
+        return np.array([self.feature(name)[self.valid] for name in names], np.float32).T
+
+    def order(self, scores: np.ndarray) -> np.ndarray:
+        """[queries, candidates]: places from the best down, ties in order of id, padding last."""
+        return np.lexsort((self.targets, -scores, ~self.valid))
+
+    def top(self, scores: np.ndarray, count: int) -> "Pairs":
+        places = (np.arange(len(scores))[:, None], self.order(scores)[:, :count])
+        values = {name: value[places] for name, value in self.values.items()}
+        return replace(self, targets=self.targets[places], valid=self.valid[places], values=values)
+
+    def adding(self, values: dict[str, np.ndarray]) -> "Pairs":
+        return replace(self, values=self.values | values)
+
+    def rows(self, rows: np.ndarray) -> "Pairs":
+        values, best = (
+            {name: array[rows] for name, array in part.items()} for part in (self.values, self.best)
+        )
+        return Pairs(
+            self.queries[rows], self.too_far[rows], self.targets[rows], self.valid[rows], values, best
+        )
+
+    @staticmethod
+    def join(parts: Sequence["Pairs"]) -> "Pairs":
+        width = max(part.targets.shape[1] for part in parts)
+        names = sorted({name for part in parts for name in part.values})
+
+        def stack(arrays: list[np.ndarray]) -> np.ndarray:
+            return np.concatenate([np.pad(array, ((0, 0), (0, width - array.shape[1]))) for array in arrays])
+
+        return Pairs(
+            np.concatenate([part.queries for part in parts]),
+            np.concatenate([part.too_far for part in parts]),
+            stack([part.targets for part in parts]),
+            stack([part.valid for part in parts]),
+            {name: stack([part.feature(name) for part in parts]) for name in names},
+            {
+                name: np.concatenate(
+                    [p.best.get(name, np.zeros((len(p.queries), 1), np.float32)) for p in parts]
+                )
+                for name in names
+            },
+        )

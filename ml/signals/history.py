@@ -1,0 +1,50 @@
+"""The job against the jobs that the member applied to before. These work for a job with no applicants."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from graphdb.schema import DECLINED
+from ml.matrices import Matrix, nearest, unit_rows
+from ml.signals.evidence import Evidence, Signal, remembered
+from ml.snapshot import Jobs
+
+_SIMILAR_JOBS = 200
+
+
+def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
+    histories = _histories(evidence)[1]
+    for name, job in evidence.job_views(jobs).items():
+        yield Signal(f"history.{name}", _tastes(evidence)[name], job, source=name != "spelling")
+        similar = nearest(job, _past_views(evidence)[name], _SIMILAR_JOBS)
+        close = similar.power(4)
+        yield Signal(f"history.{name}_closest", histories["all"], similar.power(16))
+        for period in ("all", "year", "quarter"):
+            yield Signal(f"history.{name}_{period}", histories[period], close, source=period != "year")
+        yield Signal(f"declines.{name}", histories["declined"], close)
+
+
+@remembered
+def _histories(evidence: Evidence) -> tuple[np.ndarray, dict[str, sparse.csr_array]]:
+    """The rows of the jobs that have had an answer, and weighings of [members, those jobs]."""
+    declined = evidence.snapshot.matrix(DECLINED)
+    past = np.union1d(evidence.applied.indices, declined.indices)
+    weighings = {
+        "all": evidence.applied,
+        "year": evidence.recent(365),
+        "quarter": evidence.recent(90),
+        "declined": declined,
+    }
+    return past, {name: matrix[:, past] for name, matrix in weighings.items()}
+
+
+@remembered
+def _past_views(evidence: Evidence) -> dict[str, Matrix]:
+    return {name: view[_histories(evidence)[0]] for name, view in evidence.all_job_views.items()}
+
+
+@remembered
+def _tastes(evidence: Evidence) -> dict[str, Matrix]:
+    """The direction of the jobs that each member applied to, in each view."""
+    return {name: unit_rows(evidence.applied @ view) for name, view in evidence.all_job_views.items()}

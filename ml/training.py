@@ -1,0 +1,119 @@
+"""Training: WHIN, then CSAGNN, then a ranker for each direction. The validation episode reaches none of
+their inputs; once it has settled every choice, CSAGNN and the rankers learn from it too."""
+
+import numpy as np
+
+from graphdb.errors import NearhireError
+from graphdb.progress import step, track
+from graphdb.schema import APPLIED_TO, JOB, MEMBER, NodeType
+from ml.config import Schedule
+from ml.episodes import Episode, episodes
+from ml.material import Material
+from ml.matrices import flipped, incidence
+from ml.model import Card, Model
+from ml.neural.csagnn import Csagnn
+from ml.neural.device import seeded
+from ml.neural.pretraining import pretrain
+from ml.neural.scene import Scene
+from ml.neural.scoring import NetworkScorer
+from ml.neural.supervision import Lesson, teach
+from ml.pool import Pool
+from ml.ranker.candidates import Finder
+from ml.ranker.examples import Examples, measure_trust
+from ml.ranker.fitting import fit_ranker
+from ml.ranker.pairs import Pairs
+from ml.ranker.ranker import Ranker
+from ml.report import Report, Validation
+from ml.signals import Evidence, signals
+
+MIN_APPLICATIONS = 200
+"""With fewer, the fixed blend ranks, and CSAGNN learns to follow it."""
+_SIDES = (JOB, MEMBER)
+_EPISODES = 4
+_EPISODE_QUERIES = 1500
+_IMITATED = 3
+
+
+def train(material: Material) -> Model:
+    snapshot, config = material.snapshot, material.config
+    if not (len(snapshot.listed(MEMBER)) and snapshot.count(JOB)):
+        raise NearhireError("Training needs a discoverable member and a job. Add some with `nearhire load`.")
+    rng = np.random.default_rng(config.seed)
+    applications = len(snapshot.links(APPLIED_TO))
+    held_out = episodes(snapshot, 1, rng) if applications >= MIN_APPLICATIONS else []
+    earlier = episodes(held_out[0].context, _EPISODES, rng) if held_out else []
+    known = held_out[0].context if earlier else snapshot
+    rankers: dict[NodeType, tuple[Ranker, Validation | None]] = dict.fromkeys(_SIDES, (Ranker(), None))
+
+    with seeded(config.seed):
+        whin, link_auc = pretrain(known, material.texts.means, config.whin, rng, material.device)
+        csagnn = Csagnn(config.csagnn, config.whin.size).to(material.device)
+        taught = [*held_out, *earlier] if earlier else _imitation(material, rng)
+        lessons = [Lesson(e, Scene(e.context, material.texts, whin, config.csagnn)) for e in taught]
+        if lessons:
+            teach(csagnn, lessons[1:] or lessons, lessons[0], config.csagnn, rng, "Training CSAGNN")
+        if earlier:
+            rankers = _rankers(material, taught, csagnn, lessons[0].scene, rng)
+            steps, rate = config.csagnn.round_steps, config.csagnn.learning_rate / 5
+            brief = Schedule(learning_rate=rate, max_rounds=1, round_steps=steps)
+            teach(csagnn, lessons[:2], lessons[0], brief, rng, "Refitting CSAGNN")
+
+    report = Report(
+        members=snapshot.count(MEMBER),
+        jobs=snapshot.count(JOB),
+        applications=applications,
+        link_auc=link_auc,
+        candidates=rankers[JOB][1],
+        jobs_for_members=rankers[MEMBER][1],
+    )
+    card = Card(config=config, report=report, rankers={side.label: rankers[side][0] for side in _SIDES})
+    return Model(card, whin, csagnn)
+
+
+def _rankers(
+    material: Material, taught: list[Episode], csagnn: Csagnn, scene: Scene, rng: np.random.Generator
+) -> dict[NodeType, tuple[Ranker, Validation | None]]:
+    """`taught[0]` is the validation episode, and `scene` its context."""
+    examples: dict[NodeType, list[Examples]] = {side: [] for side in _SIDES}
+    trust: dict[NodeType, dict[str, float]] = {}
+    pools = {}
+    for episode in track([*taught[1:], taught[0]], "Finding training candidates"):
+        jobs = episode.context.jobs(episode.jobs)
+        found = signals(Evidence(episode.context, material.corpus, material.config.seed), jobs)
+        by_member = episode.targets[:, episode.jobs]
+        for side, relevant in ((JOB, flipped(by_member)), (MEMBER, by_member)):
+            pools[side] = Pool(episode.context, jobs, side, material.config)
+            queries = rng.permutation(np.flatnonzero(np.diff(relevant.indptr)))[:_EPISODE_QUERIES]
+            if side not in trust:
+                trust[side] = measure_trust(Finder(found, pools[side]), relevant, queries)
+            examples[side].append(
+                Examples.found_by(Finder(found, pools[side], trust[side]), relevant, queries)
+            )
+    rankers = {}
+    with step("Fitting the rankers", len(_SIDES)) as advance:
+        for side in _SIDES:
+            *training, validation = examples.pop(side)
+            networks = NetworkScorer(csagnn, scene, pools[side]).add
+            ranker, report = fit_ranker(Examples.join(training), validation, networks, material.config.seed)
+            rankers[side] = ranker.model_copy(update={"trust": trust[side]} if report else {}), report
+            advance(1)
+    return rankers
+
+
+def _imitation(material: Material, rng: np.random.Generator) -> list[Episode]:
+    """Up to two episodes, on different jobs, whose targets are the fixed blend's best members."""
+    snapshot = material.snapshot
+    jobs = snapshot.jobs(np.sort(rng.permutation(snapshot.count(JOB))[:_EPISODE_QUERIES]))
+    evidence = Evidence(snapshot, material.corpus, material.config.seed)
+    finder = Finder(signals(evidence, jobs), Pool(snapshot, jobs, JOB, material.config))
+    found = Pairs.join(
+        [p.top(Ranker().blended(p), _IMITATED) for p in finder.candidates(np.arange(len(jobs)))]
+    )
+    shape = snapshot.matrix(APPLIED_TO).shape
+    job, member = jobs.rows[found.valid.nonzero()[0]], found.targets[found.valid]
+    held_out = np.isin(job, jobs.rows[::5])
+    return [
+        Episode(snapshot, incidence(member[part], job[part], shape), jobs.rows)
+        for part in (held_out, ~held_out)
+        if part.any()
+    ]
