@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from graphdb.errors import NearhireError
 from graphdb.server import ServerOptions
+from ml.config import MatchingConfig
 
 
 class Settings(BaseSettings):
@@ -22,6 +23,7 @@ class Settings(BaseSettings):
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str | None = None
     server: ServerOptions = ServerOptions()
+    matching: MatchingConfig = MatchingConfig()
 
     @classmethod
     def settings_customise_sources(

@@ -8,17 +8,25 @@ from typing import Annotated
 import typer
 
 from app.cli.db import db
+from app.cli.explain import explain
+from app.cli.export import export
 from app.cli.load import load
+from app.cli.match import match
 from app.cli.query import query
 from app.cli.sample import sample
 from app.cli.terminal import progress_bar, remark
+from app.cli.train import train
 from graphdb.errors import NearhireError
 from graphdb.progress import shown_by
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 cli.command()(sample)
 cli.command()(load)
+cli.command()(train)
+cli.command()(match)
+cli.command()(explain)
 cli.command()(query)
+cli.add_typer(export, name="export")
 cli.add_typer(db, name="db")
 
 

@@ -1,0 +1,37 @@
+"""`nearhire export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.match import ModelOption
+from app.cli.options import workspace
+from app.cli.terminal import remark
+from graphdb.schema import JOB, MEMBER
+from ml.config import ModelName
+
+export = typer.Typer(no_args_is_help=True, help="Write results or data to files.")
+
+
+class Owners(StrEnum):
+    jobs = "jobs"
+    members = "members"
+
+
+@export.command()
+def matches(
+    context: typer.Context,
+    owners: Annotated[Owners, typer.Option("--for", help="A list for every open job, or for every member.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The CSV file to write.")],
+    top: Annotated[int, typer.Option(min=1, help="The length of each list.")] = 25,
+    model: ModelOption = ModelName.ranker,
+) -> None:
+    """Write ranked lists as CSV: job_id, member_id, rank, score."""
+    from app.workflows import ranking
+
+    count = ranking.export_matches(
+        workspace(context), JOB if owners == Owners.jobs else MEMBER, top, model, out
+    )
+    remark(f"Wrote {count:,} matches to {out}")

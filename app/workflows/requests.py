@@ -1,0 +1,38 @@
+"""What can be asked of matching. Importing this is quick."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ml.config import ModelName
+
+
+class PoolName(StrEnum):
+    new = "new"
+    applicants = "applicants"
+    all = "all"
+
+
+@dataclass(frozen=True)
+class Request:
+    top: int = 10
+    model: ModelName = ModelName.ranker
+    pool: PoolName = PoolName.new
+    among: Collection[str] | None = None
+    """The only ids that may be listed."""
+    location_filter: bool | None = None
+    """None follows the settings, as does `commute_km`."""
+    commute_km: float | None = None
+    network: bool = True
+    """False ranks as if nobody had a connection, with the same model."""
+
+
+@dataclass(frozen=True)
+class Posting:
+    """A job that is not in the graph. Skills and companies are node ids."""
+
+    title: str
+    description: str = ""
+    locations: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    companies: tuple[str, ...] = ()
