@@ -1,6 +1,7 @@
 """The choices that a load takes."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from graphdb.errors import NearhireError
@@ -19,6 +20,10 @@ class LoadOptions:
     """How to read 03/04/2026 in a column where no other date settles it."""
     encoding: str | None = None
     """Of text files that are in neither Unicode nor Windows-1252."""
+    owner: str | None = None
+    """The profile URL of the person whose LinkedIn archive this is, which the archive does not hold."""
+    mapping: Path | None = None
+    """A TOML file that says which table and column each of an export's columns is."""
 
     def __post_init__(self) -> None:
         if not self.source.strip() or ";" in self.source:
