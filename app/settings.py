@@ -22,6 +22,8 @@ class Settings(BaseSettings):
     neo4j_user: str = "neo4j"
     neo4j_password: SecretStr = SecretStr("")
     neo4j_database: str | None = None
+    app_password: SecretStr = SecretStr("")
+    """What the explorer asks for. With it, the explorer may listen beyond loopback."""
     server: ServerOptions = ServerOptions()
     matching: MatchingConfig = MatchingConfig()
 

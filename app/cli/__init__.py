@@ -9,6 +9,7 @@ import typer
 
 from app.cli.db import db
 from app.cli.explain import explain
+from app.cli.explorer import app, demo
 from app.cli.export import export
 from app.cli.load import load
 from app.cli.match import match
@@ -20,6 +21,8 @@ from graphdb.errors import NearhireError
 from graphdb.progress import shown_by
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+cli.command()(demo)
+cli.command()(app)
 cli.command()(sample)
 cli.command()(load)
 cli.command()(train)

@@ -1,0 +1,10 @@
+"""candidates."""
+
+import streamlit as st
+
+from app.explorer import pickers
+
+
+def show() -> None:
+    st.title("candidates")
+    pickers.pick_job()
