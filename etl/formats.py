@@ -19,9 +19,8 @@ HEADER_WITHIN = 30
 csv.field_size_limit(2**31 - 1)  # the checks refuse an overlong cell, by row and column
 
 
-def decode(path: Path, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text of a file, and the encoding that it was read in."""
-    data = path.read_bytes()
     if encoding or not data:
         return data.decode(encoding or "utf-8"), encoding or "utf-8"
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])

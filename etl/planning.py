@@ -1,5 +1,6 @@
 """From checked tables to the changes that the graph needs. Nothing that is already there is written again."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
@@ -8,11 +9,13 @@ from etl import vocabulary
 from etl.checking import Checked
 from etl.merging import LOADED_FROM, difference, held_by, merge
 from etl.options import LoadOptions
-from etl.tables import APPLICATIONS, ENTITIES, JOBS, LINKS, VOCABULARIES, Table
+from etl.skills import extraction
+from etl.skills.finder import Finder
+from etl.tables import APPLICATIONS, ENTITIES, JOBS, LINKS, SKILLS, VOCABULARIES, Table
 from graphdb import metapaths
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import FROM, TO, Change, Shape, Type
-from graphdb.schema import COMPANY, DECLINED, POSTED, NodeType, Relation
+from graphdb.schema import COMPANY, DECLINED, POSTED, SKILL, NodeType, Relation
 
 LARGE_SHARE, LARGE_COUNT = 0.25, 10
 """A sync asks first if it drops all of a source's table, or over this share and at least this many rows."""
@@ -38,10 +41,10 @@ class Plan:
         for table in VOCABULARIES:
             self._plan_vocabulary(table)
         self._plan_postings()
+        self._plan_applications()
+        self._plan_skills()
         for table in LINKS:
-            if table is APPLICATIONS:
-                self._plan_applications()
-            else:
+            if table is not APPLICATIONS and table not in extraction.TEXTS:
                 self._plan_links(table)
         if options.sync:
             self._drop_unused_names()
@@ -62,7 +65,7 @@ class Plan:
     def _plan_vocabulary(self, table: Table) -> None:
         rows = self._rows(table)
         before = self._stored.read(table.shape, [*rows, LOADED_FROM, vocabulary.EXTERNAL_ID])
-        after = self._merge(table, before, vocabulary.identified(rows, before))
+        after = self._merge(table, before, vocabulary.identified(table.shape.ids["id"], rows, before))
         self._nodes_before[table] = before
         self._nodes[table.of] = after.replace({LOADED_FROM: {"": None}}).astype("str")
 
@@ -79,11 +82,40 @@ class Plan:
             self._link(shape, before, self._staying(shape, pd.concat([others, posted])))
 
     def _plan_links(self, table: Table) -> None:
-        rows, shape = self._rows(table), table.shape
-        if any(shape.ids[TO] == named.of for named in VOCABULARIES):
-            rows = rows.assign(**{TO: self._resolve(shape.ids[TO], rows[TO])})
+        rows, shape = self._resolved_rows(table), table.shape
         before = self._read(shape, [*rows, LOADED_FROM], rows[FROM])
         self._link(shape, before, self._staying(shape, self._merge(table, before, rows)))
+
+    def _plan_skills(self) -> None:
+        """The stated links, and those in the text of whoever states none. A new skill is sought in every text."""
+        rows = {table: self._resolved_rows(table) for table in extraction.TEXTS}
+        skills = self._nodes[SKILL]
+        everyone = SKILLS in self._checked.rows or len(skills) > len(self._nodes_before[SKILLS])
+        before, after, texts = {}, {}, {}
+        for table, (owners, columns) in extraction.TEXTS.items():
+            near = None if everyone else pd.concat([self._rows(owners)["id"], rows[table][FROM]])
+            before[table] = self._read(table.shape, [*rows[table], LOADED_FROM], near)
+            merged = self._merge(table, before[table], rows[table])
+            after[table] = extraction.loaded(self._staying(table.shape, merged))
+            texts[table] = extraction.silent(self._texts(owners, columns, near), after[table])
+
+        if any(map(len, texts.values())):
+            if self._options.sync:
+                skills = _in_use(skills, (links[TO] for links in after.values()))
+            finder = Finder(skills)
+            after = {table: extraction.extended(after[table], texts[table], finder) for table in after}
+            found = _in_use(finder.skills, (links[TO] for links in after.values()))
+            self._nodes[SKILL] = pd.concat([self._nodes[SKILL], found]).drop_duplicates("id")
+        for table, links in after.items():
+            self._link(table.shape, before[table], links)
+
+    def _texts(self, table: Table, columns: list[str], near: pd.Series | None) -> pd.DataFrame:
+        """Of the members or jobs `near`, as they will be. Only those that the plan lacks are read."""
+        planned = self._nodes[table.of][["id", *columns]]
+        if self._options.sync:
+            return planned
+        ids = self._stored.read(table.shape, [])["id"] if near is None else near
+        return pd.concat([planned, self._stored.read(table.shape, columns, ids[~ids.isin(planned["id"])])])
 
     def _plan_applications(self) -> None:
         """One table, whose label picks the relation. The metapaths follow from all of it."""
@@ -108,17 +140,20 @@ class Plan:
             self._link(shape, self._stored.read(shape, ["weight"]), after.astype("str"))
 
     def _drop_unused_names(self) -> None:
-        """A skill, company or school stays while its own table lists it or anything refers to it."""
         for table in VOCABULARIES:
-            nodes = self._nodes[table.of]
-            used = pd.concat([nodes["id"][:0], *(ids for node, ids in self._linked if node == table.of)])
-            self._nodes[table.of] = nodes[nodes[LOADED_FROM].notna() | nodes["id"].isin(used.unique())]
+            used = (ids for node, ids in self._linked if node == table.of)
+            self._nodes[table.of] = _in_use(self._nodes[table.of], used)
 
     def _rows(self, table: Table) -> pd.DataFrame:
         none = pd.DataFrame(columns=[column.field for column in table.columns], dtype="str")
         return self._checked.rows.get(table, none)
 
-    def _read(self, shape: Shape, columns: list[str], near: pd.Series) -> pd.DataFrame:
+    def _resolved_rows(self, table: Table) -> pd.DataFrame:
+        rows, target = self._rows(table), table.shape.ids[TO]
+        named = any(target == names.of for names in VOCABULARIES)
+        return rows.assign(**{TO: self._resolve(target, rows[TO])}) if named else rows
+
+    def _read(self, shape: Shape, columns: list[str], near: pd.Series | None) -> pd.DataFrame:
         return self._stored.read(shape, columns, None if self._options.sync else near)
 
     def _merge(self, table: Table, before: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
@@ -131,7 +166,7 @@ class Plan:
         return after
 
     def _resolve(self, node: NodeType, names: pd.Series) -> pd.Series:
-        ids, self._nodes[node] = vocabulary.resolved(names, self._nodes[node])
+        ids, self._nodes[node] = vocabulary.resolved(node, names, self._nodes[node])
         return ids
 
     def _staying(self, shape: Shape, links: pd.DataFrame) -> pd.DataFrame:
@@ -144,3 +179,9 @@ class Plan:
     def _link(self, shape: Shape, before: pd.DataFrame, after: pd.DataFrame) -> None:
         self._link_changes.append(difference(shape, before, after))
         self._linked += ((node, after[end]) for end, node in shape.ids.items())
+
+
+def _in_use(nodes: pd.DataFrame, references: Iterable[pd.Series]) -> pd.DataFrame:
+    """The skills, companies or schools that their own table lists, or that anything refers to."""
+    used = pd.concat([nodes["id"][:0], *references])
+    return nodes[nodes[LOADED_FROM].notna() | nodes["id"].isin(used.unique())]

@@ -5,6 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+EXTRACTED = "extracted"
+"""The `source` of a skill link that was found in text."""
+
 Rule = Callable[[pd.DataFrame, np.ndarray], pd.DataFrame]
 """Adjusts the values of stored and new rows before they are merged. The array numbers each row's record."""
 
@@ -20,7 +23,7 @@ def latest_counts(column: str) -> Rule:
 
 
 def stated_beats_extracted(values: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
-    extracted = values["source"] == "extracted"
+    extracted = values["source"] == EXTRACTED
     also_stated = ~extracted.groupby(record).transform("all")
     return values.assign(source=values["source"].mask(extracted & also_stated))
 

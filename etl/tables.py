@@ -81,7 +81,7 @@ JOBS = Table(
         Column("status", STATUS, default="open"),
     ),
 )
-SKILLS = Table("skills", schema.SKILL, _NAMED)
+SKILLS = Table("skills", schema.SKILL, (*_NAMED, Column("exact_case", FLAG)))
 COMPANIES = Table("companies", schema.COMPANY, _NAMED)
 SCHOOLS = Table("schools", schema.SCHOOL, _NAMED)
 

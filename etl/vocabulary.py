@@ -1,63 +1,69 @@
-"""Skills, companies and schools: one node for a name, however it is capitalised or spaced."""
-
-import unicodedata
+"""Skills, companies and schools: one node for a thing, however its name is written."""
 
 import pandas as pd
 
+from etl.names import USUAL_SPELLING, id_for, spelling
 from graphdb.bulk.records import SEPARATOR
+from graphdb.schema import NodeType
 
 EXTERNAL_ID = "external_id"
 """The id that a table gives a node which already has one made from its name."""
-
-_TYPED = str.maketrans("\u2018\u2019\u2013\u2014", "''--", " ")
-"""Undoes a word processor's apostrophes and dashes, and drops spaces."""
-
-
-def id_for(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+CALLED = ("aliases", EXTERNAL_ID, "id", "name")
+"""The columns by which other tables can refer to a node."""
 
 
-def spelling(name: str) -> str:
-    """Equal for names of the same thing. Punctuation counts, or C, C++ and C# would be one skill."""
-    return id_for(name).translate(_TYPED)
+class Directory:
+    """The ids of `nodes` by what they are called. A later column, and then the very spelling, comes first."""
+
+    def __init__(self, node: NodeType, nodes: pd.DataFrame, columns: tuple[str, ...] = CALLED) -> None:
+        self._usual = USUAL_SPELLING[node]
+        called = [pair for column in columns for pair in _called(nodes, column)]
+        self._by_spelling = {spelling(name): id for name, id in called}
+        self._by_usual = {self._usual(name): id for name, id in called}
+
+    def find(self, name: str) -> str | None:
+        return self._by_spelling.get(spelling(name)) or self._by_usual.get(self._usual(name))
+
+    def ids(self, names: pd.Series) -> pd.Series:
+        """An unknown name gets a new id, which its other spellings then share."""
+        positions, distinct = pd.factorize(names)
+        found = [
+            self.find(name) or self._by_usual.setdefault(self._usual(name), id_for(name))
+            for name in distinct.tolist()
+        ]
+        return pd.Series(found, dtype="str").take(positions).set_axis(names.index)
 
 
-def identified(rows: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:
+def identified(node: NodeType, rows: pd.DataFrame, nodes: pd.DataFrame) -> pd.DataFrame:
     """The rows of a vocabulary's own table, each with the id of one of `nodes` or of a new node."""
-    renamed = _lookup(nodes, EXTERNAL_ID, exact=True) | _lookup(nodes, "id", exact=True)
-    given = rows["id"].map(renamed).astype("str")
+    if rows.empty:
+        return rows
+    given = rows["id"].map(dict(_called(nodes, EXTERNAL_ID) + _called(nodes, "id"))).astype("str")
     new = rows["id"].where(given.isna())
 
     made_from_name = nodes[nodes["id"].map(spelling) == nodes["name"].map(spelling)]
-    namesake = rows["name"].map(spelling).map(_lookup(made_from_name, "name")).astype("str")
+    namesake = rows["name"].map(Directory(node, made_from_name, ("name",)).find).astype("str")
     external = new.where(namesake.notna()).fillna(rows.get(EXTERNAL_ID, new.iloc[:0]))
     rows = rows.assign(id=given.fillna(namesake.where(new.notna())).fillna(new), **{EXTERNAL_ID: external})
 
-    known = pd.concat([nodes, rows.dropna(subset="id")])
-    ids = _lookup(known, "id") | _lookup(known, "name")
-    return rows.assign(id=rows["id"].fillna(_resolve(rows["name"][rows["id"].isna()], ids)))
+    known = Directory(node, pd.concat([nodes, rows.dropna(subset="id")]), ("id", "name"))
+    return rows.assign(id=rows["id"].fillna(known.ids(rows["name"][rows["id"].isna()])))
 
 
-def resolved(names: pd.Series, nodes: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+def resolved(node: NodeType, names: pd.Series, nodes: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
     """The node that each of `names` means, by name, id or alias; and `nodes` with those that this creates."""
-    aliases = nodes.assign(alias=nodes["aliases"].str.split(SEPARATOR)).explode("alias")
-    ids = _lookup(aliases, "alias")
-    for column in (EXTERNAL_ID, "id", "name"):
-        ids |= _lookup(nodes, column)
-    meant = _resolve(names, ids)
+    if names.empty:
+        return names, nodes
+    meant = Directory(node, nodes).ids(names)
     mentioned = pd.DataFrame({"id": meant, "name": names}).drop_duplicates("id")
     created = mentioned[~mentioned["id"].isin(nodes["id"])]
     return meant, pd.concat([nodes, created], ignore_index=True).astype("str")
 
 
-def _lookup(nodes: pd.DataFrame, column: str, exact: bool = False) -> dict[str, str]:
-    """Ids by the spelling of `column`. Of several, the smallest, so that every load picks the same."""
+def _called(nodes: pd.DataFrame, column: str) -> list[tuple[str, str]]:
+    """Each value in `column` with its node's id. The smallest id is last, so every load picks the same."""
+    if column not in nodes:
+        return []
     nodes = nodes.dropna(subset=column).sort_values("id", ascending=False)
-    names = nodes[column].tolist()
-    return dict(zip(names if exact else map(spelling, names), nodes["id"].tolist(), strict=True))
-
-
-def _resolve(names: pd.Series, ids: dict[str, str]) -> pd.Series:
-    positions, distinct = pd.factorize(names)
-    found = [ids.setdefault(spelling(name), id_for(name)) for name in distinct.tolist()]
-    return pd.Series(found, dtype="str").take(positions).set_axis(names.index)
+    cells = zip(nodes[column].tolist(), nodes["id"].tolist(), strict=True)
+    return [(name, id) for cell, id in cells for name in cell.split(SEPARATOR)]

@@ -44,7 +44,7 @@ def _grid(path: Path, table: Table, options: LoadOptions, report: Report) -> pd.
     suffix = path.suffix.lower()
     if suffix == ".parquet":
         return formats.parquet(path)
-    text, encoding = formats.decode(path, options.encoding)
+    text, encoding = formats.decode(path.read_bytes(), options.encoding)
     if not options.encoding and not encoding.startswith("utf"):
         report.notes.append(f"{path}: read as {encoding}. If letters come out wrong, pass --encoding.")
     if suffix in _JSON_LINES:

@@ -1,0 +1,1 @@
+"""Résumés and postings, each read into rows of the input tables."""
