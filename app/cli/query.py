@@ -1,18 +1,12 @@
 """`nearhire query`."""
 
-import json
-import re
-from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from app.cli.options import workspace
 from app.cli.output import Format, FormatOption, print_rows
 from app.cli.terminal import remark
-
-_ID_NAME = re.compile(r"job|member|(.*_)?id")
-_JSON = re.compile(r'-?\d{1,18}(\.\d+)?|true|false|null|["\[{].*', re.DOTALL)
 
 
 def query(
@@ -30,24 +24,20 @@ def query(
     format: FormatOption = Format.table,
 ) -> None:
     """Run read-only Cypher, or a named query."""
-    from app.workflows.query import ask, named_queries
+    from app.workflows.query import ask, named_queries, typed_parameters
 
     if text is None:
         print_rows(named_queries(), format)
         return
-    parameters = dict(map(_parameter, param or ()))
+    parameters = typed_parameters(dict(map(_parameter, param or ())))
     answer = ask(workspace(context), text, parameters, max_rows=max_rows, seconds=timeout)
     print_rows(answer.rows, format)
     if answer.cut:
         remark(f"Only the first {max_rows:,} rows are shown. Raise --max-rows for more.", "yellow")
 
 
-def _parameter(assignment: str) -> tuple[str, Any]:
-    """Ids are text even where they look like numbers, so `job=7` is '7' while `top=7` is 7."""
+def _parameter(assignment: str) -> tuple[str, str]:
     name, equals, value = assignment.partition("=")
     if not (name and equals):
         raise typer.BadParameter(f"'{assignment}' is not NAME=VALUE.", param_hint="--param")
-    if _JSON.fullmatch(value) and not _ID_NAME.fullmatch(name):
-        with suppress(ValueError):
-            return name, json.loads(value)
     return name, value
