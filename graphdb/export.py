@@ -10,6 +10,7 @@ from graphdb.schema import (
     DECLINED,
     JOB,
     MEMBER,
+    SHORTLISTED,
     STUDIED_AT,
     WORKED_AT,
     NodeType,
@@ -35,6 +36,7 @@ _START = {
     CONNECTED_TO: "r.connected_at",
     WORKED_AT: "r.start",
     STUDIED_AT: "r.start",
+    SHORTLISTED: "r.updated_at",
 }
 
 
@@ -61,6 +63,8 @@ def links(graph: Graph, relation: Relation, sources: Sequence[int]) -> Iterator[
     if relation == WORKED_AT:
         ended = f"coalesce({_DAY.format('r.end')}, {UNKNOWN_DAY})"
         lists["end"] = f"CASE WHEN r.current THEN {ONGOING_DAY} ELSE {ended} END"
+    if relation == SHORTLISTED:
+        lists["rejected"] = "CASE toLower(r.stage) WHEN 'rejected' THEN 1 ELSE 0 END"
     returned = ", ".join(f"collect({value}) AS {name}" for name, value in lists.items())
     for start in range(0, len(sources), _PAGE):
         yield from graph.read(

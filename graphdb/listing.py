@@ -1,4 +1,4 @@
-"""What a list shows of its people and jobs, read live, so that an opt-out or a closing takes effect at once."""
+"""What a list shows of its people and jobs, read live, so an opt-out or a closing counts at once."""
 
 from collections.abc import Sequence
 
@@ -28,13 +28,23 @@ def details(graph: Graph, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, s
         RETURN pair, member.name AS name, coalesce(member.titles, []) AS titles,
                coalesce(member.locations, []) AS locations,
                job.title AS job_title, job.company AS company, coalesce(job.locations, []) AS job_locations,
-               EXISTS {{ (member)-[:WORKED_AT {{current: true}}]->(:{OWNED})-[:POSTED]->(job) }} AS works_there,
-               EXISTS {{ (member)-[:APPLIED_TO]->(job) }} AS applied""",
+               EXISTS {{ (member)-[:WORKED_AT {{current: true}}]->()-[:POSTED]->(job) }} AS works_there,
+               EXISTS {{ (member)-[:APPLIED_TO]->(job) }} AS applied,
+               [(job)-[entry:SHORTLISTED]->(member) | coalesce(entry.stage, '')][0] AS stage""",
         pairs=[list(pair) for pair in pairs],
         members=MEMBER.uid(""),
         jobs=JOB.uid(""),
     )
     return {tuple(row.pop("pair")): row for row in rows}
+
+
+def applications(graph: Graph, node: NodeType, id: str) -> list[str]:
+    """The ids of a job's applicants, or of the jobs that a member applied to."""
+    rows = graph.read(
+        f"MATCH (:{OWNED} {{uid: $uid}})-[:APPLIED_TO]-(other:{OWNED}) RETURN other.id AS id",
+        uid=node.uid(id),
+    )
+    return [row["id"] for row in rows]
 
 
 def names(graph: Graph, member_ids: Sequence[str]) -> dict[str, str | None]:

@@ -46,8 +46,8 @@ def await_vector_indexes(graph: Graph) -> None:
 def replace_lists(graph: Graph, relation: Relation, lists: Sequence[Sequence[Any]], version: str) -> None:
     """Replace some owners' lists, in one transaction.
 
-    A list is `[owner id, how many were too far, [[target id, score, CSAGNN score], ...]]`. An entry is skipped
-    if its job was closed, or its member opted out, while the model was training.
+    A list is `[owner id, how many were too far, [[target id, score, CSAGNN score], ...]]`. An entry is
+    skipped if its job was closed, or its member opted out, while the model was training.
     """
     job, member = _roles(relation)
     graph.write(
@@ -83,7 +83,8 @@ def drop_older_lists(graph: Graph, relation: Relation, version: str) -> None:
 def publish_model(graph: Graph, version: str, properties: Row) -> None:
     """Record a model, and make it the current one."""
     graph.write(
-        f"""CREATE (new:{MODEL.labels} {{uid: $uid, id: $version, trained_at: datetime()}}) SET new += $properties
+        f"""CREATE (new:{MODEL.labels} {{uid: $uid, id: $version, trained_at: datetime()}})
+        SET new += $properties
         WITH new MATCH (model:{MODEL.labels}) SET model.current = (model = new)""",
         uid=MODEL.uid(version),
         version=version,
@@ -99,7 +100,8 @@ def current_model(graph: Graph) -> Row | None:
 def stored_list(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]:
     job, member = _roles(relation)
     return graph.read(
-        f"""MATCH (owner:{OWNED} {{uid: $uid}})-[entry:{relation.type} {{model_version: $version}}]->(target:{OWNED})
+        f"""MATCH (owner:{OWNED} {{uid: $uid}})-[entry:{relation.type}]->(target:{OWNED})
+        WHERE entry.model_version = $version
         RETURN {job}.id AS job_id, {member}.id AS member_id, entry.rank AS rank, entry.score AS score,
                entry.csagnn_score AS csagnn_score, entry.too_far AS too_far
         ORDER BY rank""",

@@ -28,7 +28,7 @@ class Episode:
 
 
 def episodes(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Episode]:
-    """Up to `count` episodes with disjoint targets: the latest periods first, or random folds without dates."""
+    """Up to `count` episodes with disjoint targets: the latest periods, or without dates random folds."""
     days = snapshot.links(APPLIED_TO)["start"].dropna().to_numpy()
     dated = len(days) > _MOSTLY * len(snapshot.links(APPLIED_TO))
     return (_periods(snapshot, np.sort(days), count) if dated else []) or _folds(snapshot, count, rng)
@@ -50,7 +50,7 @@ def _periods(snapshot: Snapshot, days: np.ndarray, count: int) -> list[Episode]:
 
 
 def _folds(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Episode]:
-    """Where most open jobs have no applicants yet, a fold hides whole jobs, so that they are new in it too."""
+    """Where most open jobs have no applicants yet, a fold hides whole jobs, so they are new in it too."""
     applications, declines = snapshot.links(APPLIED_TO), snapshot.links(DECLINED)
     open_jobs, folds = snapshot.listed(JOB), round(1 / _SHARE)
     by_job = np.isin(open_jobs, applications["target"], invert=True).sum() > _MOSTLY * len(open_jobs)

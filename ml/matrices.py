@@ -1,11 +1,14 @@
 """The matrix operations that the signals and models share. Sparse matrices are float32 CSR throughout."""
 
+import math
+from typing import TypeAlias
+
 import numpy as np
 import torch
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 BLOCK_CELLS = 2_000_000
 """Products are worked out in blocks of about this many cells, so no members-by-jobs matrix ever exists."""
@@ -32,7 +35,7 @@ def take(matrix: Matrix, rows: np.ndarray) -> Matrix:
 
 
 def flipped(matrix: Matrix) -> Matrix:
-    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T  # type: ignore[union-attr]
+    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
 
 
 def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:
@@ -77,8 +80,20 @@ def blocks(count: int, width: int) -> list[slice]:
 
 def largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The `count` largest values of each row, in falling order, and their columns."""
-    top = torch.from_numpy(values).topk(min(count, values.shape[1]))
-    return top.values.numpy(), top.indices.numpy()
+    rows, width = torch.from_numpy(values), values.shape[1]
+    depth = math.isqrt(width // max(1, count))
+    if depth < 4:
+        top = rows.topk(min(count, width))
+        return top.values.numpy(), top.indices.numpy()
+    # Fold each row into `depth` layers. The best lie in the stacks with the highest tops, or in the rest.
+    stacks = width // depth
+    tops = rows[:, : depth * stacks].unflatten(1, (depth, stacks)).amax(dim=1)
+    best_stacks = tops.topk(count, sorted=False).indices[:, None] + torch.arange(depth)[:, None] * stacks
+    columns = torch.cat(
+        [best_stacks.flatten(1), torch.arange(depth * stacks, width).expand(len(rows), -1)], 1
+    )
+    top = rows.gather(1, columns).topk(count)
+    return top.values.numpy(), columns.gather(1, top.indices).numpy()
 
 
 def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:

@@ -50,7 +50,7 @@ class Model:
             card, weights = Card.model_validate_json(text), safetensors.torch.load_file(folder / _WEIGHTS)
         except (OSError, ValueError, safetensors.SafetensorError) as error:
             raise NearhireError(
-                f"The model's files in {folder} are missing or damaged. Run `nearhire train` to make new ones."
+                f"The model's files in {folder} are missing or damaged. Run `nearhire train` again."
             ) from error
         whin = Whin(card.config.whin, len(weights["whin.centre"]))
         model = Model(card, whin, Csagnn(card.config.csagnn, card.config.whin.size))

@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 
 class Validation(BaseModel):
-    """One direction's results on the held-out applications. They also chose its parts, so they flatter a little."""
+    """One direction's results on held-out applications. These also chose its parts, so they flatter it."""
 
     queries: int
     ndcg: float

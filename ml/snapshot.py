@@ -14,7 +14,6 @@ from graphdb.schema import (
     COMPANY,
     DECLINED,
     JOB,
-    MEMBER,
     METAPATHS,
     POSTED,
     RELATIONS,
@@ -101,7 +100,7 @@ class Snapshot:
         return Jobs(self.nodes[JOB].iloc[rows], rows, self.matrix(REQUIRES)[rows], company[rows])
 
     def new_job(self, node: Mapping[str, object], skills: Sequence[str], companies: Sequence[str]) -> Jobs:
-        """A job from outside, given its node columns and the ids that it links to. Unknown ids are skipped."""
+        """A job from outside, from its node columns and the ids it links to. Unknown ids are skipped."""
 
         def row(of: NodeType, ids: Sequence[str]) -> sparse.csr_array:
             found = self.find(of, ids)
@@ -119,11 +118,6 @@ class Snapshot:
         applications = self.stated[APPLIED_TO]
         derived = metapaths.derive(applications["source"].to_numpy(), applications["target"].to_numpy())
         return {relation: pd.DataFrame(links._asdict()) for relation, links in derived.items()}
-
-
-def other_side(side: NodeType) -> NodeType:
-    """What a list for a job, or for a member, is a list of."""
-    return MEMBER if side == JOB else JOB
 
 
 def describe(

@@ -55,8 +55,8 @@ def _lines(explained: "Explained") -> Iterator[tuple[str, str, float | None]]:
     yield "Score", f"{person} for {details['job_title'] or details['job_id']}", why.score
     if details["works_there"]:
         yield "Note", f"Already works at {details['company']}", None
-    for topic, part in why.contributions.items():
-        yield "Adds up from", topic, part
+    for topic, value in why.contributions.items():
+        yield "Adds up from", topic, value
 
     skills = why.skills
     for part, items in {

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
 
 from app.workflows import matching, ranking
 from app.workflows.requests import PoolName, Posting, Request
@@ -29,12 +32,11 @@ def explain_match(workspace: Workspace, job: str | Posting, member_id: str, requ
     matching.require_listed(workspace, MEMBER, member_id)
     if isinstance(job, str):
         matching.require_listed(workspace, JOB, job)
-    pair = (job if isinstance(job, str) else "", member_id)
-    if not (details := listing.details(workspace.graph, [pair]).get(pair)):
-        raise NearhireError(f"Member '{member_id}' declined this job, so the pair is left out of matching.")
-    if details["applied"]:
-        request = replace(request, pool=PoolName.applicants)
-    return explain_matches(workspace, job, [member_id], request)[member_id]
+    if not (explained := explain_matches(workspace, job, [member_id], request)):
+        raise NearhireError(
+            f"Member '{member_id}' declined this job or was rejected, so the pair has no score."
+        )
+    return explained[member_id]
 
 
 def explain_matches(
@@ -43,11 +45,15 @@ def explain_matches(
     """For members of the job's list under `request`. Those who may not be shown are left out."""
     graph, job_id = workspace.graph, job if isinstance(job, str) else ""
     details = listing.details(graph, [(job_id, id) for id in member_ids])
-    prepared, _ = ranking.prepare(workspace, JOB, job, request)
+    prepared = cache(lambda pool: ranking.prepare(workspace, JOB, job, replace(request, pool=pool))[0])
     paths = introductions(graph, job_id, member_ids)
     explained = {}
     for (_, id), shown in details.items():
-        why = explain(prepared, ranking.row_of(prepared.matcher.snapshot, MEMBER, id))
+        member = ranking.row_of(prepared(request.pool).pool.snapshot, MEMBER, id)
+        pools = (prepared(pool) for pool in (request.pool, PoolName.all))
+        if not (holding := next((p for p in pools if p.pool.eligible(np.array([0]))[0, member]), None)):
+            continue
+        why = explain(holding, member)
         names = listing.names(graph, list(why.connections.effects))
         effects = {other: fall for other, fall in why.connections.effects.items() if other in names}
         why = replace(why, connections=replace(why.connections, effects=effects))

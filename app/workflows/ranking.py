@@ -8,12 +8,13 @@ import numpy as np
 from app.workflows import models
 from app.workflows.requests import PoolName, Posting, Request
 from app.workspace import Workspace
+from graphdb import listing
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
-from graphdb.schema import APPLIED_TO, JOB, NodeType
+from graphdb.schema import JOB, MEMBER, NodeType
 from ml.config import ModelName
 from ml.matcher import Ranking
-from ml.snapshot import Snapshot, describe, other_side
+from ml.snapshot import Snapshot, describe
 
 EXPORT_COLUMNS = ["job_id", "member_id", "rank", "score"]
 
@@ -53,20 +54,20 @@ def prepare(
     if isinstance(query, Posting):
         node = describe("", [query.title], body=query.description, locations=query.locations)
         jobs, number = snapshot.new_job(node, query.skills, query.companies), 0
-        applicants = np.zeros(snapshot.count(other_side(side)), bool)
     else:
         row = row_of(snapshot, side, query)
         jobs = snapshot.jobs(np.array([row]) if side == JOB else snapshot.listed(JOB))
-        applied = snapshot.matrix(APPLIED_TO)[:, jobs.rows]
         number = 0 if side == JOB else row
-        applicants = (applied if side == JOB else applied[[row]]).toarray().ravel() > 0
         if request.pool != PoolName.new:
             matcher = matcher.forgetting(side, row)
 
-    among = applicants if request.pool == PoolName.applicants else np.ones_like(applicants)
+    targets = (snapshot.nodes[MEMBER] if side == JOB else jobs.table)["id"]
+    among = np.ones(len(targets), bool)
     if request.among is not None:
-        targets = snapshot.nodes[other_side(side)] if side == JOB else jobs.table
-        among &= targets["id"].isin(list(request.among)).to_numpy()
+        among &= targets.isin(list(request.among)).to_numpy()
+    if request.pool == PoolName.applicants:
+        applied = listing.applications(workspace.graph, side, query) if isinstance(query, str) else []
+        among &= targets.isin(applied).to_numpy()
     places = {"location_filter": request.location_filter, "commute_km": request.commute_km}
     if request.pool == PoolName.applicants and request.location_filter is None:
         places["location_filter"] = False  # whoever applied has accepted the distance

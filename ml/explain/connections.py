@@ -52,11 +52,11 @@ def _scores(ranking: Ranking, pair: Pairs, circles: list[np.ndarray]) -> np.ndar
     matcher, count = ranking.matcher, len(circles)
     owners = np.repeat(np.arange(count), [len(circle) for circle in circles])
     known = incidence(owners, np.concatenate(circles), (count, matcher.snapshot.count(MEMBER)))
-    rows = network.member_side(matcher.evidence, known)
+    copies = pair.rows(np.zeros(count, int))
+    rows = network.member_side(matcher.evidence, copies.targets[:, 0], known)
     values = {
         s.name: product(rows[s.name], flipped(s.jobs)) for s in ranking.finder.signals if s.name in rows
     }
-    copies = pair.rows(np.zeros(count, int))
     if "csagnn" in ranking.ranker.neural:
         scene = matcher.scene
         jobs, members = scene.tensor(copies.queries), scene.tensor(copies.targets[:, 0])

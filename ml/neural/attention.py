@@ -25,7 +25,7 @@ class SkillAttention(nn.Module):
         return torch.einsum("jshd,hdt->jhst", queries, keys) / queries.shape[-1] ** 0.5
 
     def weights(self, queries: Tensor, shares: Tensor, tokens: Tensor, lengths: Tensor) -> Tensor:
-        """[n, heads, tokens], given each row's folded queries and each skill's share of the mean, [n, skills]."""
+        """[n, heads, tokens], from folded queries and each skill's share of the mean, [n, skills]."""
         padding = torch.arange(tokens.shape[1], device=tokens.device) >= lengths[:, None, None]
         logits = torch.baddbmm(padding * -1e9, queries.flatten(1, 2), tokens.mT)
         return (logits.softmax(dim=-1).unflatten(1, (self.heads, -1)) * shares[:, None, :, None]).sum(dim=2)

@@ -17,6 +17,7 @@ from ml.neural.whin import Prepared, Whin
 from ml.snapshot import Snapshot
 
 _VALIDATION_SHARE, _ROUND_SHARE = 0.05, 0.2
+_LINKS_FOR_AUC = 50
 _BATCH_LINKS = 2048
 """For each relation."""
 
@@ -69,7 +70,8 @@ def pretrain(
     fit(whin, losses, lambda: _loss(_logits(whin, seen, held_out)).item(), config, "Pre-training WHIN")
     with torch.no_grad():
         true, random, _ = _logits(whin, seen, held_out).cpu().numpy()
-    return whin, float(roc_auc_score(np.repeat([1, 0], len(true)), np.r_[true, random]))
+    auc = float(roc_auc_score(np.repeat([1, 0], len(true)), np.r_[true, random]))
+    return whin, auc if len(true) >= _LINKS_FOR_AUC else None
 
 
 def _batch(split: Split, rng: np.random.Generator, size: int, device: torch.device) -> dict[Relation, Tensor]:

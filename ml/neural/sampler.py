@@ -10,7 +10,7 @@ from ml.neural.scene import JobSide, Scene
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """One tree per pair. Their nodes are (job, member) pairs too, listed once however many trees hold them."""
+    """One tree per pair. Their nodes are (job, member) pairs too, each listed once for all trees."""
 
     jobs: Tensor
     """[nodes]"""
@@ -42,7 +42,7 @@ def sample(
         member = parent % count
         known = first_hop if hop == 0 and first_hop is not None else scene.connections[member[:, 0]]
         options = parent - member + known
-        # The paper divides cosines by their sum, which may be 0 or less. Shifted into (0, 1], they are shares.
+        # The paper divides cosines by their sum, which may be 0 or less. Shifted above 0, they are shares.
         relevance = (cosines.take(options) + 1.001) / 2
         if scene.config.form == "ranking":
             relevance += applied.take(options)

@@ -74,7 +74,7 @@ class Lesson:
 
 
 class _Negatives:
-    """Draws from an even mix of any target, popular ones, ones that WHIN finds close, and ones that declined."""
+    """Draws from a mix of any target, popular ones, ones that WHIN finds close, and ones that declined."""
 
     def __init__(
         self, queries: Tensor, targets: Tensor, applied: sparse.csr_array, declined: sparse.csr_array

@@ -54,8 +54,8 @@ class _Product(torch.autograd.Function):
 def _csr(matrix: sparse.csr_array, device: torch.device) -> Tensor:
     matrix.sort_indices()
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR support is "in beta"
-        parts = (torch.from_numpy(part) for part in (matrix.indptr, matrix.indices, matrix.data))
-        return torch.sparse_csr_tensor(*parts, size=matrix.shape, device=device)
+        starts, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
+        return torch.sparse_csr_tensor(starts, columns, values, matrix.shape, device=device)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +115,7 @@ class Whin(nn.Module):
     def embed_outside(
         self, label: str, texts: Tensor, links: Mapping[EdgeType, sparse.csr_array], states: list[States]
     ) -> Tensor:
-        """Embed nodes that hear from a graph's nodes over `links`, leaving those nodes' states as they are."""
+        """Embed nodes that hear from a graph's nodes over `links`, leaving their states as they are."""
         means = {edge_type: Mean(matrix, self.centre.device) for edge_type, matrix in links.items()}
         own = self._inputs(label, texts, means)
         for layer in range(len(self.layers)):
@@ -123,7 +123,7 @@ class Whin(nn.Module):
         return own
 
     def link_logits(self, sources: Tensor, relation: int, targets: Tensor) -> Tensor:
-        """Eq. 2, plus a dot product, so that closeness between embeddings means something outside the decoder."""
+        """Eq. 2, plus a dot product, so that closeness means something outside the decoder too."""
         kind = self.relations.weight[relation].expand_as(sources)
         decoded = self.decoder(torch.cat([sources, kind, targets], dim=-1)).squeeze(-1)
         return decoded + (sources * targets).sum(dim=-1) / sources.shape[-1] ** 0.5

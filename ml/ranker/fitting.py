@@ -89,7 +89,7 @@ def _fit_networks(ranker: Ranker, finalists: Examples) -> dict[str, float]:
 
 
 def _fit_softmax(examples: Examples, features: np.ndarray, prior: Sequence[float]) -> list[float]:
-    """Weights for [valid pairs, features] that make the hits likely within each list, drawn towards `prior`."""
+    """Weights for [valid pairs, features] that make each list's hits likely, drawn towards `prior`."""
     inputs, valid = torch.from_numpy(features).float(), torch.from_numpy(examples.pairs.valid)
     hits = torch.nn.functional.normalize(torch.from_numpy(examples.hits), p=1)
     start = torch.tensor(prior, dtype=torch.float32)

@@ -1,4 +1,4 @@
-"""A score in three added parts: a linear blend of the signals, trees that correct it, and the two networks."""
+"""A score in three added parts: a blend of the signals, trees that correct it, and the two networks."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -15,9 +15,9 @@ FIXED_BLEND = {
     "text.words": 0.6,
     "skills.overlap": 2.0,
     "skills.met": 1.0,
-    "network.title": 2.0,
-    "network.skills": 2.0,
-    "history.title": 1.0,
+    "network.title": 3.0,
+    "network.skills": 3.0,
+    "history.title": 0.5,
     "history.text": 1.0,
     "history.skills": 1.0,
     "network.close_votes/best": 0.2,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from graphdb.schema import APPLIED_TO, DECLINED, MASTERS, MEMBER
 from ml.signals.evidence import Evidence, Signal, remembered
@@ -18,6 +19,8 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
     yield Signal(
         "demand.applicants", every_member, _column(evidence.applicants(jobs).sum(axis=1)), source=True
     )
+    age = (evidence.snapshot.links(APPLIED_TO)["start"].max() - jobs.table["day"]).clip(lower=0)
+    yield Signal("demand.freshness", every_member, _column(_freshness(age)))
     yield Signal("demand.skills", every_member, _column(jobs.skills.sum(axis=1)))
 
 
@@ -26,18 +29,23 @@ def _members(evidence: Evidence) -> dict[str, np.ndarray]:
     snapshot = evidence.snapshot
     days = snapshot.links(APPLIED_TO).groupby("source")["start"].agg(["min", "max"])
     days = days.reindex(range(snapshot.count(MEMBER)))
-    freshness = (1 / (1 + (days["max"].max() - days) / 30)).fillna(0)
+    ages = days["max"].max() - days
     return {
         "activity.applications": evidence.applied.sum(axis=1),
         "activity.year": evidence.recent(365).sum(axis=1),
         "activity.month": evidence.recent(30).sum(axis=1),
-        "activity.first": freshness["min"].to_numpy(),
-        "activity.last": freshness["max"].to_numpy(),
+        "activity.first": _freshness(ages["min"]),
+        "activity.last": _freshness(ages["max"]),
         "declines.count": snapshot.matrix(DECLINED).sum(axis=1),
         "declines.recent": evidence.recent(90, DECLINED).sum(axis=1),
         "profile.skills": snapshot.matrix(MASTERS).sum(axis=1),
         "profile.length": np.log1p(snapshot.nodes[MEMBER]["text"].map(len).to_numpy()),
     }
+
+
+def _freshness(days: pd.Series) -> np.ndarray:
+    """1 for today, a half for a month ago, and 0 for an unknown date."""
+    return (1 / (1 + days / 30)).fillna(0).to_numpy()
 
 
 def _column(values: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Ties to the hiring company, and to the job's applicants, through employers, schools, places and industry."""
+"""Ties to the hiring company and the job's applicants, through employers, schools, places and industry."""
 
 from collections.abc import Iterator
 

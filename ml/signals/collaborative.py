@@ -11,6 +11,9 @@ from ml.matrices import damped, take, unit_rows
 from ml.signals.evidence import Evidence, Signal, remembered
 from ml.snapshot import Jobs
 
+_FACTORISATIONS = {"als": (192, 40, 40), "als_broad": (64, 10, 50)}
+"""Factors, confidence and penalty: one suits a few applications a member, the other dozens."""
+
 
 def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
     applied, applicants = evidence.applied, evidence.applicants(jobs)
@@ -34,12 +37,9 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
 @remembered
 def _factors(evidence: Evidence) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     found = {}
-    for name, (size, alpha, penalty) in ALS.items():
+    for name, (size, alpha, penalty) in _FACTORISATIONS.items():
         with threadpool_limits(1, "blas"):  # implicit runs its own threads
-            model = AlternatingLeastSquares(size, penalty, alpha, iterations=10, random_state=evidence.seed)
+            model = AlternatingLeastSquares(size, penalty, alpha, iterations=8, random_state=evidence.seed)
             model.fit(sparse.csr_matrix(evidence.applied), show_progress=False)
         found[name] = model.user_factors, model.item_factors
     return found
-
-
-ALS = {"als": (128, 20, 20), "als_broad": (32, 5, 5)}

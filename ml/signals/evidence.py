@@ -55,7 +55,7 @@ class Evidence:
         return take(self._applicants, jobs.rows)
 
     def recent(self, half_life: float, relation: Relation = APPLIED_TO) -> sparse.csr_array:
-        """[members, jobs]: links, halved every `half_life` days before the last application. Undated ones are 0."""
+        """[members, jobs]: dated links, halved every `half_life` days before the last application."""
         links = self.snapshot.links(relation).dropna(subset="start")
         age = (self.snapshot.links(APPLIED_TO)["start"].max() - links["start"]).fillna(0).clip(lower=0)
         return weighted(links["source"], links["target"], 0.5 ** (age / half_life), self.applied.shape)

@@ -20,6 +20,7 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
         similar = nearest(job, _past_views(evidence)[name], _SIMILAR_JOBS)
         close = similar.power(4)
         yield Signal(f"history.{name}_closest", histories["all"], similar.power(16))
+        yield Signal(f"history.{name}_wide", histories["lately"], similar.power(2), source=name == "text")
         for period in ("all", "year", "quarter"):
             yield Signal(f"history.{name}_{period}", histories[period], close, source=period != "year")
         yield Signal(f"declines.{name}", histories["declined"], close)
@@ -33,6 +34,7 @@ def _histories(evidence: Evidence) -> tuple[np.ndarray, dict[str, sparse.csr_arr
     weighings = {
         "all": evidence.applied,
         "year": evidence.recent(365),
+        "lately": evidence.recent(365) + evidence.applied * 0.25,
         "quarter": evidence.recent(90),
         "declined": declined,
     }

@@ -12,6 +12,8 @@ from ml.snapshot import Jobs
 
 _DOUBT = 2
 """Shares are taken as if everyone had this many more connections, so that one of one is not everything."""
+_BESIDE_OWN = 0.25
+"""How much connections' titles or skills count for a member who states their own."""
 
 
 def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
@@ -32,13 +34,18 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
     yield signal("network.skills", job["skills"], source=True)
 
 
-def member_side(evidence: Evidence, known: sparse.csr_array) -> dict[str, Matrix]:
-    """Each signal's rows for people with these connections, [people, members]. They need not be real."""
+def member_side(evidence: Evidence, members: np.ndarray, known: sparse.csr_array) -> dict[str, Matrix]:
+    """Each signal's rows for these members, if their rows of connections were `known`."""
     counts = known.sum(axis=1)
     share = scale_rows(known, 1 / (counts + _DOUBT))
     # Damped at both ends, so that a hub's word counts for less.
     degrees = np.diff(evidence.snapshot.matrix(CONNECTED_TO).indptr)
     even = scale_rows(scale_columns(known, inverse(degrees, 0.5)), inverse(counts, 0.5))
+
+    def circle(view: str) -> Matrix:
+        weights = np.where(_silent(evidence)[view][members], 1, _BESIDE_OWN)
+        return scale_rows(share, weights) @ evidence.member_views[view]
+
     return {
         "network.size": counts[:, None],
         "network.votes": known,
@@ -46,11 +53,18 @@ def member_side(evidence: Evidence, known: sparse.csr_array) -> dict[str, Matrix
         "network.close_votes": even,
         "network.second_votes": even,
         "network.insiders": known,
-        "network.title": share @ evidence.member_views["title"],
-        "network.skills": share @ evidence.member_views["skills"],
+        "network.title": circle("title"),
+        "network.skills": circle("skills"),
     }
 
 
 @remembered
 def _everyone(evidence: Evidence) -> dict[str, Matrix]:
-    return member_side(evidence, evidence.snapshot.matrix(CONNECTED_TO))
+    known = evidence.snapshot.matrix(CONNECTED_TO)
+    return member_side(evidence, np.arange(known.shape[0]), known)
+
+
+@remembered
+def _silent(evidence: Evidence) -> dict[str, np.ndarray]:
+    """For each view, the members whose own profile says nothing in it."""
+    return {name: abs(view).sum(axis=1) == 0 for name, view in evidence.member_views.items()}

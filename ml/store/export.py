@@ -9,8 +9,11 @@ import pandas as pd
 from graphdb import export
 from graphdb.connection import Graph
 from graphdb.progress import step
-from graphdb.schema import JOB, MEMBER, NODE_TYPES, Relation
+from graphdb.schema import APPLIED_TO, DECLINED, JOB, MEMBER, NODE_TYPES, SHORTLISTED, Relation
 from ml.snapshot import STATED, Snapshot, describe
+
+_COLUMNS = ["source", "target", "start", "end"]
+_READ = (*STATED, SHORTLISTED)
 
 
 def export_snapshot(
@@ -21,7 +24,7 @@ def export_snapshot(
     A member who is not discoverable keeps a row, with no text and no links, and so lends nothing to anyone.
     The result does not depend on the order in which the graph was written.
     """
-    with step("Reading the graph", len(NODE_TYPES) + len(STATED)) as advance:
+    with step("Reading the graph", len(NODE_TYPES) + len(_READ)) as advance:
         nodes, keys = {}, {}
         for node in NODE_TYPES:
             own_columns, wanted = (columns, where or {}) if node in (MEMBER, JOB) else ((), {})
@@ -36,10 +39,10 @@ def export_snapshot(
             keys[node] = pd.Series(linked, dtype=int)
             advance(1)
         stated = {}
-        for relation in STATED:
+        for relation in _READ:
             stated[relation] = _links(graph, relation, keys[relation.source], keys[relation.target])
             advance(1)
-    return Snapshot(nodes, stated)
+    return Snapshot(nodes, _with_shortlists(stated))
 
 
 def _links(graph: Graph, relation: Relation, sources: pd.Series, targets: pd.Series) -> pd.DataFrame:
@@ -48,7 +51,7 @@ def _links(graph: Graph, relation: Relation, sources: pd.Series, targets: pd.Ser
         pd.DataFrame({name: np.array(values, np.int64) for name, values in page.items()})
         for page in export.links(graph, relation, sources.index.tolist())
     ]
-    found = pd.concat(pages or [pd.DataFrame()]).reindex(columns=["source", "target", "start", "end"])
+    found = pd.concat(pages or [pd.DataFrame()]).reindex(columns=[*_COLUMNS, "rejected"])
     found = found[found["target"].isin(targets.index)]
     source, target = sources.loc[found["source"]].to_numpy(), targets.loc[found["target"]].to_numpy()
     if relation.undirected:
@@ -56,4 +59,22 @@ def _links(graph: Graph, relation: Relation, sources: pd.Series, targets: pd.Ser
     days = found[["start", "end"]].astype(np.float32)
     days = days.replace({export.UNKNOWN_DAY: np.nan, export.ONGOING_DAY: np.inf})
     links = days.assign(source=source.astype(np.int32), target=target.astype(np.int32))
-    return links.sort_values(["source", "target", "start", "end"], ignore_index=True)
+    if relation == SHORTLISTED:
+        links["rejected"] = found["rejected"] == 1
+    return links.sort_values(_COLUMNS, ignore_index=True)
+
+
+def _with_shortlists(stated: dict[Relation, pd.DataFrame]) -> dict[Relation, pd.DataFrame]:
+    """A rejection counts as a decline, and any other stage as an application unless the member declined."""
+    shortlists = stated.pop(SHORTLISTED).rename(columns={"source": "target", "target": "source"})
+    answers = pd.concat(
+        [
+            shortlists[shortlists["rejected"]],
+            stated[DECLINED].assign(rejected=True),
+            stated[APPLIED_TO].assign(rejected=False),
+            shortlists,
+        ]
+    )
+    answers = answers.drop_duplicates(["source", "target"]).sort_values(_COLUMNS, ignore_index=True)
+    rejected = answers.pop("rejected")
+    return stated | {APPLIED_TO: answers[~rejected], DECLINED: answers[rejected]}

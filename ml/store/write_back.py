@@ -48,4 +48,5 @@ def _write_embeddings(graph: Graph, matcher: Matcher, version: str) -> None:
 def _as_lists(frame: pd.DataFrame, relation: Relation) -> list[tuple[str, int, list[list[object]]]]:
     owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
     rows = frame[[owner, "too_far", target, "score", "csagnn_score"]].to_numpy(object).tolist()
-    return [(*key, [row[2:] for row in entries]) for key, entries in groupby(rows, itemgetter(0, 1))]
+    lists = groupby(rows, itemgetter(0, 1))
+    return [(id, too_far, [row[2:] for row in entries]) for (id, too_far), entries in lists]

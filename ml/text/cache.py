@@ -1,4 +1,4 @@
-"""Encoded texts on disk, keyed by a hash of the encoder and the text. It holds no text, and may be deleted."""
+"""Encoded texts on disk, keyed by a hash of the encoder and the text. It may be deleted."""
 
 import hashlib
 import sqlite3

@@ -1,5 +1,6 @@
 """A Hugging Face encoder. The model is loaded only if some text is not in the cache."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,7 @@ _CHARACTERS_PER_TOKEN = 20
 class Encoder:
     def __init__(self, name: str, max_tokens: int, cache: TextCache, device: torch.device) -> None:
         self._name, self._max_tokens, self._cache, self._device = name, max_tokens, cache, device
+        self._tokenizing = threading.Lock()  # a fast tokenizer fails if two threads use it at once
 
     @cached_property
     def width(self) -> int:
@@ -71,15 +73,16 @@ class Encoder:
         return output.last_hidden_state.float().cpu().numpy()
 
     def _tokenize(self, texts: list[str], **options: bool) -> Any:
-        return self._tokenizer(
-            [text[: self._max_tokens * _CHARACTERS_PER_TOKEN] for text in texts],
-            truncation=True,
-            max_length=min(self._max_tokens, self._tokenizer.model_max_length),
-            return_special_tokens_mask=True,
-            return_attention_mask=False,
-            return_token_type_ids=False,
-            **options,
-        )
+        with self._tokenizing:
+            return self._tokenizer(
+                [text[: self._max_tokens * _CHARACTERS_PER_TOKEN] for text in texts],
+                truncation=True,
+                max_length=min(self._max_tokens, self._tokenizer.model_max_length),
+                return_special_tokens_mask=True,
+                return_attention_mask=False,
+                return_token_type_ids=False,
+                **options,
+            )
 
     @cached_property
     def _tokenizer(self) -> Any:

@@ -51,7 +51,7 @@ class Corpus:
         for name in ("spelling", "text"):
             both = sparse.vstack([members[name], jobs[name]], format="csr")
             holders = np.bincount(both.indices, minlength=_FEATURES)
-            weights[name] = rarity(holders, np.count_nonzero(np.diff(both.indptr)))
+            weights[name] = rarity(holders, int(np.count_nonzero(np.diff(both.indptr))))
         return _weighed(members, weights), _weighed(jobs, weights), weights
 
     def _count(self, table: pd.DataFrame) -> Views:
