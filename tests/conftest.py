@@ -91,3 +91,17 @@ def run_cli(workspace: Workspace, monkeypatch: pytest.MonkeyPatch) -> Callable[.
         return Result(ended.value.code or 0, stdout.getvalue(), stderr.getvalue())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def trained(small: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workspace]:
+    """The small case, loaded and trained under default settings on a server of its own. Only read it."""
+    from app.workflows import loading, training
+
+    workspace = Workspace(tmp_path_factory.mktemp("trained"))
+    try:
+        loading.load(workspace, [small])
+        training.train(workspace)
+        yield workspace
+    finally:
+        workspace.server.stop()

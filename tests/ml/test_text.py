@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from graphdb.errors import NearhireError
+from ml.text.cache import TextCache
+from ml.text.encoder import Encoder
+
+TINY = "google/bert_uncased_L-2_H-128_A-2"
+
+
+def encoder(folder, name=TINY):
+    return Encoder(name, 16, TextCache(folder / "text.sqlite"), torch.device("cpu"))
+
+
+@torch.no_grad()
+def test_batched_encoding_equals_one_text_at_a_time(tmp_path):
+    texts = ["Nurse", "Senior data engineer", "Chef", "Nurse", "word " * 500, "Пилот 🙂"]
+    model, tokenizer, batched = (
+        AutoModel.from_pretrained(TINY),
+        AutoTokenizer.from_pretrained(TINY),
+        encoder(tmp_path),
+    )
+    for text, mean, tokens in zip(texts, batched.means(texts), batched.tokens(texts), strict=True):
+        plain = model(
+            **tokenizer(text, truncation=True, max_length=16, return_tensors="pt")
+        ).last_hidden_state[0]
+        assert np.allclose(mean, plain.mean(0), atol=0.01)
+        assert np.allclose(tokens, plain[1:-1], atol=0.01)
+        assert len(batched.spans(text)) == len(tokens)
+    assert not batched.means([""]).any()
+
+
+def test_each_distinct_text_is_encoded_once_for_each_model(tmp_path):
+    encoded = []
+
+    def encode(texts):
+        encoded.extend(texts)
+        return [(text, np.array([len(text)])) for text in texts]
+
+    def fetch(model, texts):
+        return np.ravel(TextCache(tmp_path / "text.sqlite").fetch(model, texts, encode)).tolist()
+
+    assert fetch("one", ["a", "bb", "a"]) == [1, 2, 1]
+    assert fetch("one", ["ccc", "bb"]) == [3, 2]
+    assert fetch("two", ["a"]) == [1]
+    assert encoded == ["a", "bb", "ccc", "a"]
+
+
+def test_a_missing_encoder_is_named(tmp_path):
+    with pytest.raises(NearhireError, match="Cannot load the text encoder"):
+        encoder(tmp_path, str(tmp_path / "no such" / "folder")).means(["text"])

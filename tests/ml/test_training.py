@@ -1,0 +1,116 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from graphdb.errors import NearhireError
+from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NODE_TYPES
+from ml.config import ModelName
+from ml.matcher import Matcher
+from ml.model import Model
+from ml.training import train
+
+
+def lists(matcher, side=JOB, top=10, **options):
+    return pd.concat(matcher.ranking(side, **options).lists(top), ignore_index=True)
+
+
+def numbers(ids):
+    return ids.str[-4:].astype(int)
+
+
+def same_trade(found):
+    """One in six by chance."""
+    return (numbers(found["job_id"]) % 6 == numbers(found["member_id"]) % 6).mean()
+
+
+@pytest.mark.parametrize("side", [JOB, MEMBER])
+@pytest.mark.parametrize(("model", "least"), [(ModelName.ranker, 0.9), (ModelName.csagnn, 0.6)])
+def test_both_models_learn_the_trades_in_both_directions(matcher, side, model, least):
+    found = lists(matcher, side, 5, model=model)
+    assert len(found) == 5 * matcher.snapshot.count(side)
+    assert same_trade(found) > least
+    assert not matcher.snapshot.matrix(APPLIED_TO)[
+        numbers(found["member_id"]), numbers(found["job_id"])
+    ].any()
+
+
+def test_the_report_gives_held_out_figures(matcher):
+    report = matcher.model.card.report
+    assert report.link_auc > 0.65
+    assert report.candidates.ndcg > 0.08
+    assert report.jobs_for_members.ndcg > 0.2
+
+
+def test_the_same_seed_gives_the_same_result_and_another_seed_does_not(matcher, make_material):
+    def trained(seed):
+        material = make_material(matcher.snapshot, seed=seed)
+        return lists(Matcher(train(material), material))
+
+    assert trained(0).equals(lists(matcher))
+    assert not trained(1)["csagnn_score"].equals(lists(matcher)["csagnn_score"])
+
+
+@pytest.mark.parametrize("dated", [False, True])
+def test_random_applications_cannot_be_predicted(make_market, make_material, dated):
+    """By chance nDCG@10 is about 0.025 among 240 members and 0.055 among 90 jobs. A leak gives far more."""
+    report = train(make_material(make_market(dated=dated, random_applications=True))).card.report
+    assert report.candidates.ndcg < 0.09
+    assert report.jobs_for_members.ndcg < 0.13
+
+
+def test_with_no_applications_the_network_speaks_for_empty_profiles(make_market, make_material):
+    material = make_material(make_market(applications=0))
+    matcher = Matcher(train(material), material)
+    assert matcher.model.card.report.candidates is None
+    empty = np.flatnonzero(matcher.snapshot.nodes[MEMBER]["text"] == "")
+    assert same_trade(pd.concat(matcher.ranking(MEMBER).lists(3, empty))) > 0.9
+    assert same_trade(pd.concat(matcher.unconnected.ranking(MEMBER).lists(3, empty))) < 0.3
+
+
+def test_the_paper_form_trains(make_market, make_material):
+    material = make_material(make_market(), csagnn={"form": "paper", "neighbours": (5, 5), "skills": 10})
+    assert np.isfinite(lists(Matcher(train(material), material), model=ModelName.csagnn)["score"]).all()
+
+
+@pytest.mark.parametrize(
+    ("members", "jobs", "links", "pairs"),
+    [
+        ([{}], [{}], {}, 1),
+        ([{}], [{}], {APPLIED_TO: [(0, 0)]}, 0),
+        ([{"titles": ["Chef"]}, {}], [{"listed": False}], {CONNECTED_TO: [(0, 1)]}, 0),
+        ([{}] * 250, [{}], {APPLIED_TO: [(member, 0, 5) for member in range(245)]}, 5),
+    ],
+)
+def test_the_barest_graphs_train(make_snapshot, make_material, members, jobs, links, pairs):
+    material = make_material(make_snapshot({MEMBER: members, JOB: jobs}, links))
+    matcher = Matcher(train(material), material)
+    assert all(matcher.scene.embeddings(node).isfinite().all() for node in NODE_TYPES)
+    for side in (JOB, MEMBER):
+        frames = list(matcher.ranking(side).lists(10))
+        assert sum(map(len, frames)) == pairs
+        assert all(np.isfinite(frame[["score", "csagnn_score"]]).all(axis=None) for frame in frames)
+
+
+def test_training_without_a_job_says_what_is_missing(make_snapshot, make_material):
+    with pytest.raises(NearhireError, match="a job"):
+        train(make_material(make_snapshot({MEMBER: [{}]}, {})))
+
+
+def test_a_saved_model_ranks_the_same_and_a_newer_one_is_refused(matcher, tmp_path):
+    matcher.model.save(tmp_path)
+    assert lists(Matcher(Model.load(tmp_path, torch.device("cpu")), matcher.material)).equals(lists(matcher))
+    (tmp_path / "model.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(NearhireError, match="newer nearhire"):
+        Model.load(tmp_path, torch.device("cpu"))
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_cuda_trains_and_agrees_with_the_cpu(matcher, make_material, tmp_path):
+    material = make_material(matcher.snapshot, "cuda")
+    assert same_trade(lists(Matcher(train(material), material))) > 0.8
+    matcher.model.save(tmp_path)
+    on_cuda = lists(Matcher(Model.load(tmp_path, material.device), material), model=ModelName.csagnn)
+    assert np.allclose(on_cuda["score"], lists(matcher, model=ModelName.csagnn)["score"], atol=0.01)
