@@ -69,21 +69,19 @@ def replace_lists(graph: Graph, relation: Relation, lists: Sequence[Sequence[Any
     )
 
 
-def drop_older_lists(graph: Graph, relation: Relation, version: str) -> None:
-    """Remove the lists that this version did not replace, since their owners now have none."""
-    with graph.session() as session:
-        session.run(
-            f"""MATCH (owner:{relation.source.labels})
-            WHERE EXISTS {{ (owner)-[old:{relation.type}]->(:{OWNED}) WHERE old.model_version <> $version }}
-            CALL (owner) {{ MATCH (owner)-[old:{relation.type}]->(:{OWNED}) DELETE old }} IN TRANSACTIONS""",
-            version=version,
-        ).consume()
+def list_owners(graph: Graph, relation: Relation) -> list[str]:
+    rows = graph.read(
+        f"""MATCH (owner:{relation.source.labels}) WHERE EXISTS {{ (owner)-[:{relation.type}]->() }}
+        RETURN collect(owner.id) AS ids"""
+    )
+    return rows[0]["ids"]
 
 
 def publish_model(graph: Graph, version: str, properties: Row) -> None:
     """Record a model, and make it the current one."""
     graph.write(
-        f"""CREATE (new:{MODEL.labels} {{uid: $uid, id: $version, trained_at: datetime()}})
+        f"""MERGE (new:{MODEL.labels} {{uid: $uid}})
+        ON CREATE SET new.id = $version, new.trained_at = datetime()
         SET new += $properties
         WITH new MATCH (model:{MODEL.labels}) SET model.current = (model = new)""",
         uid=MODEL.uid(version),

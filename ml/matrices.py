@@ -35,7 +35,7 @@ def take(matrix: Matrix, rows: np.ndarray) -> Matrix:
 
 
 def flipped(matrix: Matrix) -> Matrix:
-    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
+    return matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
 
 
 def scale_rows(matrix: Matrix, factors: np.ndarray) -> Matrix:

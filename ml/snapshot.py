@@ -1,5 +1,6 @@
 """The graph as immutable arrays: all that a model ever sees."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -112,6 +113,16 @@ class Snapshot:
     def listed(self, node: NodeType) -> np.ndarray:
         """The rows of discoverable members, or of open jobs."""
         return np.flatnonzero(self.nodes[node]["listed"])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for snapshots that hold the same."""
+        digest = hashlib.blake2b(digest_size=16)
+        for table in self.nodes.values():
+            digest.update(table.to_json(orient="values").encode())
+        for links in self.stated.values():
+            digest.update(pd.util.hash_pandas_object(links, index=False).to_numpy().tobytes() + b"|")
+        return digest.hexdigest()
 
     @cached_property
     def _metapaths(self) -> dict[Relation, pd.DataFrame]:

@@ -9,7 +9,7 @@ from graphdb.schema import APPLIED_TO, JOB, MEMBER, NodeType
 from ml.config import Schedule
 from ml.episodes import Episode, episodes
 from ml.material import Material
-from ml.matrices import flipped, incidence
+from ml.matrices import incidence
 from ml.model import Card, Model
 from ml.neural.csagnn import Csagnn
 from ml.neural.device import seeded
@@ -81,7 +81,7 @@ def _rankers(
         jobs = episode.context.jobs(episode.jobs)
         found = signals(Evidence(episode.context, material.corpus, material.config.seed), jobs)
         by_member = episode.targets[:, episode.jobs]
-        for side, relevant in ((JOB, flipped(by_member)), (MEMBER, by_member)):
+        for side, relevant in ((JOB, by_member.T.tocsr()), (MEMBER, by_member)):
             pools[side] = Pool(episode.context, jobs, side, material.config)
             queries = rng.permutation(np.flatnonzero(np.diff(relevant.indptr)))[:_EPISODE_QUERIES]
             if side not in trust:

@@ -14,6 +14,7 @@ from app.cli.export import export
 from app.cli.load import load
 from app.cli.match import match
 from app.cli.query import query
+from app.cli.refresh import refresh
 from app.cli.sample import sample
 from app.cli.terminal import progress_bar, remark
 from app.cli.train import train
@@ -26,6 +27,7 @@ cli.command()(app)
 cli.command()(sample)
 cli.command()(load)
 cli.command()(train)
+cli.command()(refresh)
 cli.command()(match)
 cli.command()(explain)
 cli.command()(query)

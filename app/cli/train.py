@@ -9,12 +9,13 @@ from app.cli.output import Format, FormatOption, print_rows
 from app.cli.terminal import remark
 from ml.config import Device
 
+DeviceOption = Annotated[Device, typer.Option(help="Where the networks run.")]
 FIXED_BLEND = "There is too little history to learn from, so a fixed blend of text, skills and network ranks."
 
 
 def train(
     context: typer.Context,
-    device: Annotated[Device, typer.Option(help="Where the networks run.")] = Device.auto,
+    device: DeviceOption = Device.auto,
     format: FormatOption = Format.table,
 ) -> None:
     """Train the models, and write embeddings and scores to the graph."""

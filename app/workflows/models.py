@@ -24,6 +24,8 @@ class Published:
     trained_at: datetime
     config: MatchingConfig
     report: Report
+    fingerprint: str
+    """Of the snapshot that the stored lists were worked out from."""
     stale: bool
     """Whether the graph has changed since. The stored lists are then out of date, and matching is live."""
 
@@ -37,6 +39,7 @@ def published(workspace: Workspace) -> Published | None:
         node["trained_at"].to_native(),
         MatchingConfig.model_validate_json(node["config"]),
         Report.model_validate_json(node["report"]),
+        node.get("fingerprint", ""),
         stale=node["revision"] != token,
     )
 
@@ -62,7 +65,7 @@ def material(workspace: Workspace, config: MatchingConfig, device: Device, **whe
     return Material(snapshot, config, workspace.home / "cache" / "text.sqlite", chosen)
 
 
-_matchers: WeakKeyDictionary[Workspace, tuple[tuple[str, str], "Matcher"]] = WeakKeyDictionary()
+_matchers: WeakKeyDictionary[Workspace, tuple[tuple[str, ...], "Matcher"]] = WeakKeyDictionary()
 _loading = threading.Lock()
 
 
@@ -70,7 +73,7 @@ def matcher(workspace: Workspace) -> "Matcher":
     """The current model on the current graph. It is kept with the workspace until either changes."""
     with _loading:
         current = require_published(workspace)
-        state = (current.version, revision.current(workspace.graph))
+        state = (current.version, current.fingerprint, revision.current(workspace.graph))
         if workspace not in _matchers or _matchers[workspace][0] != state:
             from ml.matcher import Matcher
             from ml.model import Model

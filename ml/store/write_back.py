@@ -1,6 +1,7 @@
 """From a trained model to Neo4j: an embedding on every node, and the two stored lists."""
 
-from itertools import groupby, islice
+from collections.abc import Iterable
+from itertools import groupby
 from operator import itemgetter
 
 import pandas as pd
@@ -18,17 +19,16 @@ def write_back(graph: Graph, matcher: Matcher, version: str) -> None:
     """Everything is worked out before the first write, so a failure in scoring leaves the graph as it was."""
     config = matcher.material.config
     lengths = {TOP_CANDIDATE: config.stored_candidates, TOP_JOB: config.stored_jobs}
-    lists = {relation: list(matcher.ranking(relation.source).lists(top)) for relation, top in lengths.items()}
+    lists = {r: _by_owner(matcher.ranking(r.source).lists(top), r) for r, top in lengths.items()}
     _write_embeddings(graph, matcher, version)
-    with step(
-        "Writing the lists", sum(len(frame) for frames in lists.values() for frame in frames)
-    ) as advance:
-        for relation, frames in lists.items():
-            entries = (entry for frame in frames for entry in _as_lists(frame, relation))
-            while batch := list(islice(entries, max(1, _BATCH // lengths[relation]))):
-                publishing.replace_lists(graph, relation, batch, version)
-                advance(sum(len(entry[2]) for entry in batch))
-            publishing.drop_older_lists(graph, relation, version)
+    with step("Writing the lists", sum(map(len, lists.values()))) as advance:
+        for relation, new in lists.items():
+            for id in publishing.list_owners(graph, relation):
+                new.setdefault(id, (0, []))
+            owners = [(id, *own) for id, own in new.items()]
+            for start in range(0, len(owners), size := max(1, _BATCH // lengths[relation])):
+                publishing.replace_lists(graph, relation, owners[start : start + size], version)
+                advance(len(owners[start : start + size]))
     with step("Indexing the embeddings"):
         publishing.await_vector_indexes(graph)
 
@@ -45,8 +45,11 @@ def _write_embeddings(graph: Graph, matcher: Matcher, version: str) -> None:
             publishing.create_vector_index(graph, node, vectors.shape[1])
 
 
-def _as_lists(frame: pd.DataFrame, relation: Relation) -> list[tuple[str, int, list[list[object]]]]:
+def _by_owner(
+    frames: Iterable[pd.DataFrame], relation: Relation
+) -> dict[str, tuple[int, list[list[object]]]]:
+    """For each owner's id, how many were too far, and the entries."""
     owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
-    rows = frame[[owner, "too_far", target, "score", "csagnn_score"]].to_numpy(object).tolist()
-    lists = groupby(rows, itemgetter(0, 1))
-    return [(id, too_far, [row[2:] for row in entries]) for (id, too_far), entries in lists]
+    columns = [owner, "too_far", target, "score", "csagnn_score"]
+    rows = (row for frame in frames for row in frame[columns].to_numpy(object).tolist())
+    return {id: (too_far, [row[2:] for row in own]) for (id, too_far), own in groupby(rows, itemgetter(0, 1))}

@@ -119,3 +119,23 @@ def test_each_node_keeps_its_own_text_and_only_listed_columns_are_read(workspace
         "4": "Chef\nA",
         "6": "Pilot",
     }
+
+
+def test_refresh_rescores_with_the_same_model_only_after_a_change(loaded):
+    assert training.refresh(loaded) == "trained"
+    version, stamps = models.published(loaded).version, "MATCH ()-[r:TOP_JOB]->() RETURN max(r.scored_at)"
+    before = loaded.graph.read(stamps)
+    assert training.refresh(loaded) == "unchanged"
+    assert loaded.graph.read(stamps) == before
+
+    last = listed(loaded, "j2")[-1]
+    loaded.graph.write(
+        "MATCH (member:Member {id: $id}) SET member.titles = ['Intensive Care Nurse']", id=last
+    )
+    assert training.refresh(loaded) == "rescored"
+    assert last in listed(loaded, "j2", top=3)
+    assert models.published(loaded).version == version
+
+
+def test_refresh_refuses_a_bad_duration(run_cli):
+    assert "30m, 24h or 7d" in run_cli("refresh", "--every", "daily").stderr
