@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     neo4j_database: str | None = None
     app_password: SecretStr = SecretStr("")
     """What the explorer asks for. With it, the explorer may listen beyond loopback."""
+    filter_columns: tuple[str, ...] = ()
+    """The user's own columns of members that the explorer offers as filters."""
     server: ServerOptions = ServerOptions()
     matching: MatchingConfig = MatchingConfig()
 

@@ -34,6 +34,13 @@ class Workspace:
         password = settings.neo4j_password.get_secret_value()
         return Graph(Address(str(settings.neo4j_uri), settings.neo4j_user, password, settings.neo4j_database))
 
+    def revive(self) -> None:
+        """For a process that outlives the local server: start it again, and follow it to a new port."""
+        graph = vars(self).get("graph")
+        if self.server and graph and not graph.answers() and self.server.start() != graph.address:
+            self.graph = Graph(self.server.start())
+            graph.close()
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Wait for any other load or training of this home to end, and hold later ones off."""

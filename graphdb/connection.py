@@ -54,6 +54,14 @@ class Graph:
         with self._explained(), self._driver.session(database=self.address.database, **config) as session:
             yield session
 
+    def answers(self) -> bool:
+        """At once, where `read` would retry for half a minute."""
+        try:
+            self._driver.verify_connectivity()
+        except (DriverError, Neo4jError):
+            return False
+        return True
+
     def close(self) -> None:
         self._driver.close()
 

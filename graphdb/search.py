@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from graphdb.connection import Graph
-from graphdb.schema import OWNED, NodeType
+from graphdb.schema import JOB, OWNED, NodeType
 
 _DETAILS = "[part IN [n.company, n.titles[0], n.locations[0]] WHERE part IS NOT NULL | toString(part)]"
 
@@ -47,4 +47,4 @@ def named(graph: Graph, node: NodeType, id: str) -> Found | None:
 
 
 def _name(node: NodeType) -> str:
-    return "n.title" if node.label == "Job" else "n.name"
+    return "n.title" if node == JOB else "n.name"

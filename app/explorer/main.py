@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from app.explorer import links, session, signin
-from app.explorer.pages import candidates, shortlists, why
+from app.explorer.pages import candidates, cypher, data, insights, network, people, shortlists, why
+from app.workflows import inventory
 
 _HERE = Path(__file__).parent
 
@@ -18,6 +19,11 @@ def main() -> None:
         st.Page(candidates.show, title="Find candidates", icon=":material/person_search:", default=True),
         st.Page(why.show, title="Why this match", icon=":material/lightbulb:", url_path="why"),
         st.Page(shortlists.show, title="Shortlists", icon=":material/checklist:", url_path="shortlists"),
+        st.Page(people.show, title="People", icon=":material/group:", url_path="people"),
+        st.Page(network.show, title="Network", icon=":material/hub:", url_path="network"),
+        st.Page(insights.show, title="Insights", icon=":material/insights:", url_path="insights"),
+        st.Page(data.show, title="Data and models", icon=":material/database:", url_path="data"),
+        st.Page(cypher.show, title="Cypher", icon=":material/terminal:", url_path="cypher"),
     ]
     links.register(pages)
     page = st.navigation(pages)
@@ -25,4 +31,7 @@ def main() -> None:
     with st.sidebar:
         session.blind_switch()
     with session.showing_progress():
+        session.workspace().revive()
+        if page.url_path != links.DATA and inventory.is_empty(session.workspace()):
+            links.go(links.DATA)
         page.run()

@@ -10,7 +10,17 @@ from graphdb.search import Found
 
 
 def pick_job(label: str = "Job", parameter: str = "job", *, suggest: bool = True) -> Found | None:
-    return pick(JOB, label, parameter, "Type part of a job's title or company", suggest=suggest)
+    """The job stays chosen from page to page."""
+    if parameter not in st.query_params and (last := st.session_state.get("last-job")):
+        st.query_params[parameter] = last
+    job = pick(JOB, label, parameter, "Type part of a job's title or company", suggest=suggest)
+    st.session_state["last-job"] = job and job.id
+    return job
+
+
+def forget_job() -> None:
+    st.query_params.pop("job", None)
+    st.session_state.pop("last-job", None)
 
 
 def pick_person(label: str = "Person", parameter: str = "member", *, suggest: bool = False) -> Found | None:

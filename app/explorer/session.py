@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -86,3 +87,10 @@ def shown_name(member_id: str, name: str | None) -> str:
     if blind():
         return f"Person {hashlib.sha256(member_id.encode()).hexdigest()[:5].upper()}"
     return name if name and name != member_id else f"Member {member_id}"
+
+
+def unnamed(text: str, name: str | None) -> str:
+    """In blind mode, `text` with the words of `name` blotted out. Its length stays the same."""
+    if not (blind() and (words := re.findall(r"\w\w+", name or ""))):
+        return text
+    return re.sub(rf"\b({'|'.join(words)})\b", lambda word: "•" * len(word[0]), text, flags=re.IGNORECASE)

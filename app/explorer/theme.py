@@ -6,7 +6,7 @@ _OPTIONS = {
     "headingFontSizes": ["1.8rem", "1.35rem", "1.1rem", "1rem", "1rem", "1rem"],
     "headingFontWeights": [700, 650, 600, 600, 600, 600],
     "linkUnderline": False,
-    "paddingTop": "3.5rem",
+    "paddingTop": "0rem",
     "showSidebarBorder": True,
     "showWidgetBorder": True,
     "chartCategoricalColors": ["#14968b", "#e8973a", "#4a7fd6", "#b565c9", "#d9596b", "#8aa63c", "#808890"],

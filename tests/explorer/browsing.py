@@ -17,7 +17,8 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
 NO_BROWSER = "No Chromium on PATH. Install it, or set CHROMIUM to a browser's path."
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && document.querySelector('h1') && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+    && document.querySelector('h1')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
 
 
 @contextmanager

@@ -1,10 +1,161 @@
-"""candidates."""
+"""Find candidates: from a job or a pasted description to a ranked list."""
+
+from dataclasses import dataclass, field
 
 import streamlit as st
 
-from app.explorer import pickers
+from app.explorer import cards, decisions, filter_panel, job_forms, links, pickers, wording
+from app.explorer.session import shown_name, workspace
+from app.explorer.text import chips, counted, dotted, html, markdown
+from app.workflows import candidates, jobs
+from app.workflows.candidates import Candidates, Search
+from app.workflows.requests import PoolName, Posting
+from graphdb.cards import Card
+from graphdb.jobs import Job
+
+_PAGE = 10
+_COMPARED = 4
+_POOLS = {PoolName.new: "New people", PoolName.applicants: "Applicants"}
+
+
+@dataclass
+class _View:
+    """What one user has done with one job's list."""
+
+    top: int = _PAGE
+    like: Card | None = None
+    compared: list[str] = field(default_factory=list)
 
 
 def show() -> None:
-    st.title("candidates")
-    pickers.pick_job()
+    st.title("Find candidates")
+    search_box, paste = st.columns([4, 1], vertical_alignment="top")
+    with search_box:
+        found = pickers.pick_job(suggest=not job_forms.pasted())
+    paste.space(11)
+    if paste.button("Paste a description", icon=":material/content_paste:", width="stretch"):
+        job_forms.paste()
+    if not (subject := found.id if found else job_forms.pasted()):
+        return
+    job = jobs.read(workspace(), subject)
+    _header(job)
+    if job.closed:
+        st.info("This job is closed, so it has no list. Its shortlist is kept, and Edit can reopen it.")
+    else:
+        _list(subject, job)
+
+
+def _header(job: Job) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = dotted("" if job.id else "Not saved", job.company, *job.locations)
+        st.html(
+            f'<div class="card"><h2 class="job">{html(wording.job_title(job))}</h2>'
+            f'<div class="chips"><span class="muted">{html(about)}</span>{chips(job.skills)}</div></div>'
+        )
+        if job.id:
+            links.link(links.SHORTLISTS, "Shortlist", ":material/checklist:", job=job.id)
+        label, icon = ("Edit", ":material/edit:") if job.id else ("Save as a job", ":material/save:")
+        if st.button(label, icon=icon, size="medium", type="secondary" if job.id else "primary"):
+            job_forms.edit(job)
+
+
+def _list(subject: str | Posting, job: Job) -> None:
+    view: _View = st.session_state.setdefault("views", {}).setdefault(subject, _View())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pool = st.segmented_control(
+            "Rank",
+            list(_POOLS),
+            default=PoolName.new,
+            required=True,
+            format_func=_POOLS.__getitem__,
+            label_visibility="collapsed",
+            disabled=not job.id,
+            key=f"pool-{job.id}",
+            persist_state="session",
+        )
+        filters = filter_panel.ask(job)
+        network = st.toggle("Use the network", True, help="Switch it off to see whom connections brought in.")
+        st.space("stretch")
+        label = f"Compare {len(view.compared) or ''}"
+        if st.button(label, icon=":material/view_column:", size="medium", disabled=len(view.compared) < 2):
+            _compare(candidates.describe(workspace(), subject, view.compared), job)
+    filter_panel.show_active(job, filters)
+    if like := view.like:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Candidates most like **{markdown(shown_name(like.id, like.name))}**")
+            st.button("Back to the ranking", type="tertiary", on_click=setattr, args=(view, "like", None))
+
+    search = Search(subject, view.top, pool, network, filters, like.id if like else None)
+    with st.spinner("Ranking"):
+        found = candidates.find(workspace(), search)
+    if not network:
+        _brought_in(candidates.brought_in(workspace(), search, found))
+    view.compared = [card.id for card in found.cards if card.id in view.compared]
+    places = [_card(card, job, rank, view) for rank, card in enumerate(found.cards, start=1)]
+    _footer(found, view)
+
+    distant = [card.id for card in found.cards if not card.introducers]
+    paths = candidates.best_paths(workspace(), job.id, distant) if job.has_insiders and distant else {}
+    for rank, (card, place) in enumerate(zip(found.cards, places, strict=True), start=1):
+        if card.id in paths:
+            place.html(cards.card(card, job, rank, paths[card.id]))
+
+
+def _card(card: Card, job: Job, rank: int, view: _View) -> st.delta_generator.DeltaGenerator:
+    """Returns the place of the card's text, to which a longer introduction path is added later."""
+    with st.container(border=True, key=f"card-{rank}"):
+        text, actions = st.columns([5, 2])
+        place = text.empty()
+        place.html(cards.card(card, job, rank))
+        with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+            decisions.buttons(job.id, card)
+        with actions.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+            links.link(links.WHY, "Why this match", member=card.id, **({"job": job.id} if job.id else {}))
+            links.link(links.PEOPLE, "Profile", member=card.id)
+        with actions.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+            st.button(
+                "More like this",
+                key=f"like-{card.id}",
+                type="tertiary",
+                size="small",
+                on_click=setattr,
+                args=(view, "like", card),
+            )
+            ticked = card.id in view.compared
+            st.checkbox(
+                "Compare",
+                ticked,
+                key=f"compare-{job.id}-{card.id}",
+                disabled=not ticked and len(view.compared) == _COMPARED,
+                on_change=view.compared.remove if ticked else view.compared.append,
+                args=(card.id,),
+            )
+    return place
+
+
+def _brought_in(extra: list[Card]) -> None:
+    names = wording.listed([shown_name(card.id, card.name) for card in extra], most=len(extra))
+    st.info(
+        f"The network brought in {markdown(names)}. Without it the list is as below."
+        if extra
+        else "The same people are listed with and without the network.",
+        icon=":material/hub:",
+    )
+
+
+def _footer(found: Candidates, view: _View) -> None:
+    if not found.cards:
+        st.info("Nobody to list. Try fewer filters, or a wider radius.")
+    elif len(found.cards) == view.top:
+        st.button("Show more", width="stretch", on_click=setattr, args=(view, "top", view.top + _PAGE))
+    if found.too_far:
+        st.caption(f"The location filter removed {counted(found.too_far, 'person', 'people')}.")
+    if not found.learned:
+        st.caption(
+            "There is little hiring history yet, so profiles, skills and connections decide the order."
+        )
+
+
+@st.dialog("Side by side", width="large")
+def _compare(people: list[Card], job: Job) -> None:
+    st.html(cards.comparison(people, job))

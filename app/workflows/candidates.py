@@ -1,0 +1,91 @@
+"""A recruiter's list for a job: ranked, filtered, and without those who were ruled out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from app.workflows import filtering, matching
+from app.workflows.filtering import Filters
+from app.workflows.requests import PoolName, Posting, Request
+from app.workspace import Workspace
+from graphdb import cards, pools, revision
+from graphdb.cards import Card
+from graphdb.connection import Graph
+from graphdb.introductions import Introduction, introductions
+from graphdb.shortlists import REJECTED
+
+_LOOKALIKE_POOL = 100
+"""Lookalikes are sought among this many of the job's best candidates."""
+
+
+@dataclass(frozen=True)
+class Search:
+    job: str | Posting
+    top: int = 10
+    pool: PoolName = PoolName.new
+    network: bool = True
+    filters: Filters = field(default_factory=Filters)
+    like: str | None = None
+    """A member's id. The list is then ordered by likeness to them."""
+
+    @property
+    def job_id(self) -> str:
+        return self.job if isinstance(self.job, str) else ""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    cards: list[Card]
+    too_far: int
+    learned: bool
+
+
+def find(workspace: Workspace, search: Search) -> Candidates:
+    matches = _ranked(workspace, search, max(search.top + 1, _LOOKALIKE_POOL) if search.like else search.top)
+    ids = [row["member_id"] for row in matches.rows]
+    if search.like:
+        ids = cards.most_like(workspace.graph, search.like, ids)[: search.top]
+    return Candidates(describe(workspace, search.job, ids), matches.too_far, matches.learned)
+
+
+def brought_in(workspace: Workspace, search: Search, without_network: Candidates) -> list[Card]:
+    """Who is in the list only when connections count."""
+    anyway = {card.id for card in without_network.cards}
+    return [card for card in find(workspace, replace(search, network=True)).cards if card.id not in anyway]
+
+
+def describe(workspace: Workspace, job: str | Posting, member_ids: Sequence[str]) -> list[Card]:
+    job_id, skills = (job, ()) if isinstance(job, str) else ("", job.skills)
+    return cards.cards(workspace.graph, job_id, skills, member_ids)
+
+
+def best_paths(workspace: Workspace, job_id: str, member_ids: Sequence[str]) -> dict[str, Introduction]:
+    """For those who have one. It is slower than a card, so a page asks after it has drawn them."""
+    return _best_paths(workspace.graph, job_id, tuple(member_ids), revision.current(workspace.graph))
+
+
+@lru_cache(maxsize=64)
+def _best_paths(graph: Graph, job_id: str, ids: tuple[str, ...], _revision: str) -> dict[str, Introduction]:
+    return {id: paths[0] for id, paths in introductions(graph, job_id, ids, limit=1).items() if paths}
+
+
+def _ranked(workspace: Workspace, search: Search, top: int) -> matching.Matches:
+    graph, filters = workspace.graph, search.filters
+    own_place = False if filters.anywhere or filters.near else None
+    request = Request(
+        top, pool=search.pool, location_filter=own_place, commute_km=filters.radius_km, network=search.network
+    )
+    barred = pools.at_stage(graph, search.job_id, REJECTED)
+    if search.pool != PoolName.applicants:  # whoever applied was not approached
+        barred |= pools.off_limits(graph)
+
+    among = filtering.passing(workspace, search.job_id, filters)
+    if among is None:
+        # The stored list's spare places usually make up for those who are barred, and then no model runs.
+        longer = max(top, workspace.settings.matching.stored_candidates)
+        matches = matching.for_job(workspace, search.job, replace(request, top=longer))
+        rows = [row for row in matches.rows if row["member_id"] not in barred]
+        if len(rows) >= top or not barred:
+            return replace(matches, rows=rows[:top])
+        among = pools.everyone(graph)
+    return matching.for_job(workspace, search.job, replace(request, among=among - barred))
