@@ -66,8 +66,9 @@ def knowing(
 ) -> dict[str, int]:
     """Who knows the most of these members, and how many. A job's id keeps to its company's people."""
     rows = graph.read(
-        f"""OPTIONAL MATCH (:Nearhire {{uid: $job}})<-[:POSTED]-(:Nearhire)<-[:WORKED_AT {{current: true}}]-(p)
-        WITH collect(p) AS insiders
+        f"""OPTIONAL MATCH (:Nearhire {{uid: $job}})<-[:POSTED]-(:Nearhire)
+                          <-[:WORKED_AT {{current: true}}]-(insider)
+        WITH collect(insider) AS insiders
         MATCH (n:Nearhire) WHERE n.uid IN $uids AND {_LISTED}
         MATCH (n)-[:CONNECTED_TO]-(other) WHERE $job IS NULL OR other IN insiders
         WITH other, count(*) AS count WHERE other:Member:Nearhire AND coalesce(other.discoverable, true)

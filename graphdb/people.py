@@ -23,15 +23,15 @@ _PROFILE = f"""{_MEMBER}
 RETURN [key IN keys(member) WHERE NOT key IN $bookkeeping | [key, member[key]]] AS properties,
   COLLECT {{
     MATCH (member)-[role:WORKED_AT]->(company:Company:Nearhire)
-    RETURN [company.id, coalesce(company.name, company.id), role.title, toString(role.start),
+    RETURN [coalesce(company.name, company.id), role.title, toString(role.start),
             toString(role.end), coalesce(role.current, false)] AS stint
-    ORDER BY stint[5] DESC, coalesce(stint[3], stint[4], '') DESC, stint[1]
+    ORDER BY stint[4] DESC, coalesce(stint[2], stint[3], '') DESC, stint[0]
   }} AS roles,
   COLLECT {{
     MATCH (member)-[study:STUDIED_AT]->(school:School:Nearhire)
-    RETURN [school.id, coalesce(school.name, school.id), study.degree, toString(study.start),
+    RETURN [coalesce(school.name, school.id), study.degree, toString(study.start),
             toString(study.end), false] AS stint
-    ORDER BY coalesce(stint[3], stint[4], '') DESC, stint[1]
+    ORDER BY coalesce(stint[2], stint[3], '') DESC, stint[0]
   }} AS studies,
   COLLECT {{
     MATCH (member)-[has:MASTERS]->(skill:Skill:Nearhire)
@@ -56,7 +56,6 @@ ORDER BY witnesses DESC, skill LIMIT $limit
 class Stint(NamedTuple):
     """A role at a company, or a degree at a school."""
 
-    place_id: str
     place: str
     what: str | None
     start: str | None

@@ -1,4 +1,4 @@
-"""The model on the Data page: its age, how well it did, what is stale, and the button that trains."""
+"""The model on the Data page: its age, how well it did, what is stale, and the buttons that renew it."""
 
 from datetime import UTC, datetime
 from functools import partial
@@ -12,6 +12,11 @@ from app.workflows import inventory, models
 from app.workspace import Workspace
 from ml.report import Validation
 
+_OUTCOMES = {
+    "unchanged": "Everything was already up to date.",
+    "rescored": "Every list is up to date.",
+    "trained": "The model is trained, and every list is up to date.",
+}
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
 
 
@@ -19,10 +24,13 @@ def show() -> None:
     model = models.published(workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Model", anchor=False)
-        is_due = not model or model.stale
-        label = "Refresh the model" if model else "Train the model"
-        if st.button(label, type="primary" if is_due else "secondary", icon=":material/model_training:"):
-            running.begin("Training", partial(_train, workspace()))
+        if model and st.button(
+            "Refresh", type="primary" if model.stale else "secondary", icon=":material/sync:"
+        ):
+            running.begin("Refreshing", partial(_refresh, workspace(), retrain=False))
+        label = "Train again" if model else "Train the model"
+        if st.button(label, type="secondary" if model else "primary", icon=":material/model_training:"):
+            running.begin("Training", partial(_refresh, workspace(), retrain=True))
     if not model:
         st.info("No model has been trained yet. Train one to rank candidates. It can take some minutes.")
         return
@@ -44,14 +52,16 @@ def show() -> None:
         links.caption(
             "How well it tells real links from invented ones. Guessing gives 0.50, and the best is 1."
         )
-    st.caption(f"Version {model.version}. Refreshing trains again on the data as it is now.")
+    st.caption(
+        f"Version {model.version}. A refresh applies this model to the data as it is now. "
+        "Training again takes longer, and learns from new applications and shortlists too."
+    )
 
 
-def _train(home: Workspace) -> str:
-    from app.workflows import training
+def _refresh(home: Workspace, retrain: bool) -> str:
+    from app.workflows import training  # imports torch
 
-    training.train(home)
-    return "The model is trained, and every list is up to date."
+    return _OUTCOMES[training.refresh(home, retrain=retrain)]
 
 
 def _age(moment: datetime) -> str:
@@ -63,7 +73,7 @@ def _age(moment: datetime) -> str:
 def _stale(people: int, jobs: int) -> None:
     new = f" New since then: {counted(people, 'person', 'people')} and {counted(jobs, 'open job')}."
     st.warning(
-        f"The data has changed since this training.{new if people or jobs else ''} Lists include the changes "
+        f"The data has changed since the lists were made.{new if people or jobs else ''} Lists include the changes "
         "but take longer to appear. Similar people and the skill map wait for a refresh.",
         icon=":material/update:",
     )
@@ -80,6 +90,6 @@ def _quality(title: str, validation: Validation | None) -> None:
         help="nDCG@10 on held-out applications. They also chose the model's parts, so it flatters a little.",
     )
     st.caption(
-        f"How near the top ten put real applications, from 0 to 1, over {counted(validation.queries, 'list')}. "
+        f"How high it ranks real applications, from 0 to 1, over {counted(validation.queries, 'list')}. "
         f"The best single clue reaches {validation.best_signal_ndcg:.2f}."
     )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from typing import cast
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -13,8 +14,8 @@ from app.explorer.theme import THEME
 TEAL, AMBER, BLUE, PURPLE, RED, _, GREY = _COLOURS = cast(list[str], THEME["theme.chartCategoricalColors"])
 
 _LONGEST_LABEL = 30
-_LABEL_CELLS = 9, 16
-"""The map is cut into this many columns and rows, and each cell names its commonest skill."""
+_LABEL_ROOM = 0.14, 0.05
+"""The share of the map's width and height that one label keeps to itself."""
 
 
 def bars(key: str, names: Sequence[str], series: Mapping[str, Sequence[float]], format: str = ",") -> None:
@@ -52,14 +53,7 @@ def bars(key: str, names: Sequence[str], series: Mapping[str, Sequence[float]], 
 def skill_map(skills: pd.DataFrame, marked: Collection[str]) -> None:
     """`skills` is `insights.skill_map`'s frame, and `marked` holds ids."""
     counts = skills["people"] + skills["jobs"]
-    is_marked = skills.index.isin(marked)
-    cells = [
-        pd.cut(skills[axis], count, labels=False) for axis, count in zip("xy", _LABEL_CELLS, strict=True)
-    ]
-    is_named = is_marked if marked else skills.groupby(cells).cumcount().eq(0) & (sum(cells) % 2 == 0)
-    points = skills.assign(
-        size=5 + 15 * (counts / counts.max()) ** 0.5, is_named=is_named, is_marked=is_marked
-    )
+    points = skills.assign(size=5 + 15 * (counts / counts.max()) ** 0.5, is_marked=skills.index.isin(marked))
     traces = [
         go.Scatter(
             name=_text(str(group), 45),
@@ -69,7 +63,7 @@ def skill_map(skills: pd.DataFrame, marked: Collection[str]) -> None:
             marker={
                 "color": colour,
                 "size": part["size"].tolist(),
-                "opacity": [(1 if on else 0.15) if marked else 0.6 for on in part["is_marked"]],
+                "opacity": [(1 if on else 0.15) if marked else 0.45 for on in part["is_marked"]],
                 "line_width": 0,
             },
             hovertext=[
@@ -81,16 +75,37 @@ def skill_map(skills: pd.DataFrame, marked: Collection[str]) -> None:
         for (group, part), colour in zip(points.groupby("group", sort=False), _COLOURS, strict=False)
     ]
     figure = go.Figure(traces)
-    for row in points[points["is_named"]].itertuples():
-        figure.add_annotation(
-            x=row.x, y=row.y, text=_text(row.name, _LONGEST_LABEL), showarrow=False, yshift=13
-        )
+    labels = [
+        {
+            "x": row.x,
+            "y": row.y,
+            "text": f"<b>{_text(row.name, _LONGEST_LABEL)}</b>",
+            "showarrow": False,
+            "yshift": 13,
+        }
+        for row in skills.loc[list(marked) or _spaced(skills)].itertuples()
+    ]
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    _show(figure.update_layout(legend_itemsizing="constant"), "skill-map", 620)
+    _show(figure.update_layout(annotations=labels, legend_itemsizing="constant"), "skill-map", 620)
+
+
+def clipped(name: str, longest: int) -> str:
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+
+
+def _spaced(skills: pd.DataFrame) -> list[str]:
+    """The ids to label: from the first on, each whose label clears those before it."""
+    places = skills[["x", "y"]].to_numpy()
+    room = np.ptp(places, axis=0) * _LABEL_ROOM
+    chosen: list[int] = []
+    for row, place in enumerate(places):
+        if (abs(places[chosen] - place) > room).any(axis=1).all():
+            chosen.append(row)
+    return skills.index[chosen].tolist()
 
 
 def _text(name: str, longest: int = 120) -> str:
-    return escape(name if len(name) <= longest else f"{name[: longest - 1]}…", quote=False)
+    return escape(clipped(name, longest), quote=False)
 
 
 def _show(figure: go.Figure, key: str, height: int) -> None:

@@ -87,7 +87,11 @@ def _report(report: Report) -> None:
     if report.counts:
         st.markdown("**Nothing is written yet.** Loading will make these changes.")
         counts = pd.DataFrame(report.counts).set_index("type").map("{:,}".format)
-        st.table(counts.rename(index=_kind, columns=str.capitalize).rename_axis(None), border="horizontal")
+        st.table(
+            counts.rename(index=_kind, columns=str.capitalize).rename_axis(None),
+            border="horizontal",
+            width=520,
+        )
     elif not report.faults:
         st.success("The database already holds everything in these files.")
 

@@ -54,13 +54,13 @@ def skill_market(workspace: Workspace) -> SkillMarket:
 
 def skill_map(workspace: Workspace) -> pd.DataFrame:
     """The commonest skills first, with `x` and `y` from a PCA of their embeddings, and a named `group`."""
-    version = models.require_published(workspace).version
-    return _skill_map(workspace.graph, revision.current(workspace.graph), version)
+    model = models.require_published(workspace)
+    return _skill_map(workspace.graph, revision.current(workspace.graph), model.version, model.fingerprint)
 
 
-def talent(workspace: Workspace, job_id: str, *, anywhere: bool, top: int = 8) -> Talent:
+def talent(workspace: Workspace, job_id: str, *, nearby: bool = False, top: int = 6) -> Talent:
     graph = workspace.graph
-    matches = matching.for_job(workspace, job_id, Request(top=_BEST_MATCHES, location_filter=not anywhere))
+    matches = matching.for_job(workspace, job_id, Request(top=_BEST_MATCHES, location_filter=nearby))
     ids = [row["member_id"] for row in matches.rows]
     places = market.whereabouts(graph, ids)
     employers, schools, locations = (
@@ -97,7 +97,7 @@ def _skill_market(graph: Graph, _revision: str) -> SkillMarket:
 
 
 @lru_cache(maxsize=1)
-def _skill_map(graph: Graph, token: str, version: str) -> pd.DataFrame:
+def _skill_map(graph: Graph, token: str, version: str, _fingerprint: str) -> pd.DataFrame:
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize

@@ -26,6 +26,6 @@ def contents(workspace: Workspace) -> dict[str, int]:
 
 
 def unseen(workspace: Workspace, model: Published) -> tuple[int, int]:
-    """How many people, and how many open jobs, came after the model."""
+    """How many people, and how many open jobs, came after the last training or refresh."""
     graph = workspace.graph
     return census.unseen(graph, MEMBER, model.version), census.unseen(graph, JOB, model.version)

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import pairwise, product
+from typing import Literal, NamedTuple
 
 from app.workspace import Workspace
 from graphdb import neighbourhood, paths
 from graphdb.introductions import Introduction
-from graphdb.neighbourhood import Node
+from graphdb.neighbourhood import Neighbours, Node
 from graphdb.schema import (
     APPLIED_TO,
     COMPANY,
@@ -34,11 +34,14 @@ PAGE = 12
 """How many neighbours of one kind a click adds."""
 MAX_NODES = 150
 
+EdgeKind = Literal["present", "ended", "aside"]
+"""An `aside` connection joins two people who were each reached another way."""
+
 
 class Edge(NamedTuple):
     one: str
     other: str
-    ended: bool = False
+    kind: EdgeKind
 
 
 class More(NamedTuple):
@@ -61,8 +64,16 @@ class Picture:
     def is_full(self) -> bool:
         return len(self.nodes) >= MAX_NODES
 
-    def join(self, one: str, other: str, ended: bool = False) -> None:
-        self.edges.setdefault(frozenset((one, other)), Edge(one, other, ended))
+    def add(self, uid: str, neighbours: Neighbours) -> int:
+        """Draw as many as there is room for, and say how many."""
+        for node in neighbours.first:
+            if node.uid in self.nodes or not self.is_full:
+                self.nodes[node.uid] = node
+                self.join(uid, node.uid, "ended" if node.uid in neighbours.past else "present")
+        return sum(node.uid in self.nodes for node in neighbours.first)
+
+    def join(self, one: str, other: str, kind: EdgeKind = "present") -> None:
+        self.edges.setdefault(frozenset((one, other)), Edge(one, other, kind))
 
 
 def around(
@@ -72,23 +83,15 @@ def around(
     graph, start = workspace.graph, MEMBER.uid(member_id)
     picture = Picture(neighbourhood.nodes(graph, [start]))
     relations = [relation for layer in layers for relation in LAYERS[layer]]
-    for uid in dict.fromkeys([start, *clicks]):
-        for relation in relations:
-            if uid in picture.nodes and (kind := _far_end(relation, picture.nodes[uid])):
-                more = f"{relation.type} of {uid}"
-                limit = PAGE * (1 + clicks.count(more))
-                found = neighbourhood.neighbours(graph, uid, relation, limit)
-                drawn = 0
-                for node in found.first:
-                    if node.uid in picture.nodes or not picture.is_full:
-                        picture.nodes[node.uid] = node
-                        picture.join(uid, node.uid, node.uid in found.past)
-                        drawn += 1
-                if found.total > drawn:
-                    picture.more[more] = More(uid, kind, found.total - drawn)
+    for uid, relation in product(dict.fromkeys([start, *clicks]), relations):
+        if uid in picture.nodes and (kind := _far_end(relation, picture.nodes[uid])):
+            more = f"{relation.type} of {uid}"
+            found = neighbourhood.neighbours(graph, uid, relation, PAGE * (1 + clicks.count(more)))
+            if hidden := found.total - picture.add(uid, found):
+                picture.more[more] = More(uid, kind, hidden)
     if CONNECTED_TO in relations:
         for pair in neighbourhood.connections_among(graph, list(picture.nodes)):
-            picture.join(*pair)
+            picture.join(*pair, "aside")
     return picture
 
 

@@ -18,13 +18,13 @@ def inferred_skills(workspace: Workspace, member_id: str, top: int = 12) -> dict
     return people.inferred_skills(workspace.graph, member_id, top)
 
 
-def similar(workspace: Workspace, member_id: str, top: int = 8) -> list[Row]:
-    """Headlines, the most alike first. Empty for someone who joined after the last training."""
+def similar(workspace: Workspace, member_id: str, top: int = 6) -> list[Row]:
+    """Headlines, the most alike first. Empty for someone who joined after the last training or refresh."""
     rows = workspace.graph.read(NAMED["similar_members"].cypher, member=member_id, top=top)
     return people.headlines(workspace.graph, [row["member_id"] for row in rows])
 
 
-def may_know(workspace: Workspace, member_id: str, top: int = 8) -> list[Row]:
+def may_know(workspace: Workspace, member_id: str, top: int = 6) -> list[Row]:
     """Headlines, each with a `note` that says what the two have in common."""
     ties = people.may_know(workspace.graph, member_id, top)
     return [row | {"note": ties[row["id"]].sentence} for row in people.headlines(workspace.graph, list(ties))]

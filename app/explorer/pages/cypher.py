@@ -30,6 +30,7 @@ def show() -> None:
         "Unlike the other pages, your own Cypher also sees people who opted out."
     )
     example = st.pills("Examples", list(NAMED), format_func=lambda name: name.replace("_", " ").capitalize())
+    st.html("<style>textarea { font: 0.9rem/1.5 'Source Code Pro', monospace !important }</style>")
     cypher = st.text_area(
         "Query",
         NAMED[example].cypher.strip() if example else _FIRST,

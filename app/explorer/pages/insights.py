@@ -6,8 +6,9 @@ import streamlit as st
 
 from app.explorer import beginning, links, pickers, plots, roster
 from app.explorer.session import workspace
-from app.explorer.text import counted, markdown
+from app.explorer.text import counted, dotted, markdown
 from app.workflows import insights
+from graphdb.connection import Row
 from graphdb.schema import JOB
 
 _BARS = 12
@@ -39,12 +40,12 @@ def _market() -> None:
             "People who have it": wanted["people"] / max(market.people, 1),
             "Open jobs that ask for it": wanted["jobs"] / market.jobs,
         }
-        left, right = st.columns(2, border=True)
-        with left:
-            _titled("Most asked for", "The share of people who have each skill, and of jobs that ask for it.")
+        grid = st.grid(2)
+        with grid.card(
+            "Most asked for", caption="The share of people who have it, and of jobs that want it."
+        ):
             plots.bars("wanted", wanted["name"].tolist(), shares, ".1%")
-        with right:
-            _titled("Hardest to find", "People per open job, among the skills that are most asked for.")
+        with grid.card("Hardest to find", caption="People per open job, among the skills most asked for."):
             plots.bars("scarce", scarce["name"].tolist(), {"People per job": scarce["people_per_job"]}, ".2f")
     if (table := st.expander("Every skill", key="every-skill", on_change="rerun")).open:
         columns = {"name": "Skill", "people": "People", "jobs": "Open jobs"}
@@ -56,32 +57,30 @@ def _talent() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(markdown(pickers.name_of(JOB, job)), anchor=False)
-        anywhere = st.toggle("Look beyond commuting distance", key="anywhere", bind="query-params")
+        nearby = st.toggle("Within commuting distance", key="nearby", bind="query-params")
     with st.spinner("Ranking"):
-        talent = insights.talent(workspace(), job.id, anywhere=anywhere)
-    st.caption(
-        markdown(" · ".join([*job.details, f"its {counted(talent.size, 'best match', 'best matches')}"]))
-    )
-    places = {"work": talent.employers, "studied": talent.schools, "live": talent.locations}
-    for column, (verb, counts) in zip(st.columns(3, border=True), places.items(), strict=True):
-        with column:
-            _places(f"Where they {verb}", counts)
-    groups = {
-        "Who at the company knows them": (talent.insiders, "Nobody who is known to work there."),
-        "Who knows the most of them": (talent.connectors, "They have no connections on record."),
-    }
-    for column, (title, (rows, nobody)) in zip(st.columns(2, border=True), groups.items(), strict=True):
-        with column:
-            st.subheader(title, anchor=False)
-            roster.people(rows, nobody, lambda row: f"Knows {row['count']:,} of them")
+        talent = insights.talent(workspace(), job.id, nearby=nearby)
+    st.caption(markdown(dotted(*job.details, f"its {counted(talent.size, 'best match', 'best matches')}")))
+    with st.grid(3):
+        _places("Where they work", talent.employers)
+        _places("Where they studied", talent.schools)
+        _places("Where they live", talent.locations)
+    with st.grid(2):
+        _knowing("Who at the company knows them", talent.insiders, "Nobody who is known to work there.")
+        _knowing("Who knows the most of them", talent.connectors, "They have no connections on record.")
 
 
 def _places(title: str, counts: Counter[str]) -> None:
-    st.subheader(title, anchor=False)
-    if top := dict(counts.most_common(8)):
-        plots.bars(title, list(top), {"People": list(top.values())})
-    else:
-        st.caption("Not on record.")
+    with st.card(title):
+        if top := dict(counts.most_common(8)):
+            plots.bars(title, list(top), {"People": list(top.values())})
+        else:
+            st.caption("Not on record.")
+
+
+def _knowing(title: str, headlines: list[Row], if_empty: str) -> None:
+    with st.card(title):
+        roster.people(headlines, if_empty, lambda row: f"Knows {row['count']:,} of them")
 
 
 def _connectors() -> None:
@@ -90,13 +89,11 @@ def _connectors() -> None:
         st.info("No connections are on record. Upload a connections table or a LinkedIn archive.")
         return
     st.caption("The people who know the most others. **A job's talent** shows who can reach its candidates.")
-    for start in range(0, len(rows), 3):
-        for column, row in zip(st.columns(3), rows[start : start + 3], strict=False):
-            with column.container(border=True, height="stretch"):
-                roster.people([row])
-                links.link(
-                    links.NETWORK, counted(row["count"], "connection"), ":material/hub:", member=row["id"]
-                )
+    grid = st.grid(3)
+    for row in rows:
+        with grid.container(border=True, height="stretch", vertical_alignment="distribute"):
+            roster.people([row])
+            links.link(links.NETWORK, counted(row["count"], "connection"), ":material/hub:", member=row["id"])
 
 
 def _map() -> None:
@@ -116,8 +113,3 @@ def _map() -> None:
         "Find skills", list(names), format_func=names.__getitem__, placeholder="Type part of a skill's name"
     )
     plots.skill_map(skills, marked)
-
-
-def _titled(title: str, explanation: str) -> None:
-    st.subheader(title, anchor=False)
-    st.caption(explanation)

@@ -66,7 +66,7 @@ def _explore(person: Found) -> None:
             st.info("The picture is full. Undo a click or show fewer relations to go on.")
         st.caption(
             "Click a node to see what it links to, the best connected first. "
-            "A dashed circle holds the rest, and a dashed line is a role or a degree that has ended."
+            "A grey circle holds the rest, and a dashed line is a role or a degree that has ended."
         )
 
 

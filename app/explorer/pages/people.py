@@ -1,7 +1,5 @@
 """People: a search, and one person's profile."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from app.explorer import beginning, links, pickers, roster
@@ -9,7 +7,7 @@ from app.explorer.session import blind, contained, shown_name, unnamed, workspac
 from app.explorer.text import Tone, chips, counted, dotted, html, markdown
 from app.workflows import matching, people
 from app.workflows.requests import Request
-from graphdb.people import Profile, Stint
+from graphdb.people import Profile
 from graphdb.values import plain
 
 _IN_THE_HEADING = ("id", "name", "titles", "locations", "industry", "summary")
@@ -22,16 +20,16 @@ def show() -> None:
         return
     profile = people.profile(workspace(), person.id)
     _heading(person.id, profile)
-    career, skills = st.columns(2, border=True)
-    with career:
-        _career(profile)
-    with skills:
-        _skills(profile, people.inferred_skills(workspace(), person.id))
+    with st.grid(2):
+        with st.card("Career"):
+            _career(profile)
+        with st.card("Skills"):
+            _skills(profile, people.inferred_skills(workspace(), person.id))
     parts = {"Best jobs": _best_jobs, "Similar people": _similar, "People they may know": _may_know}
-    for column, (title, part) in zip(st.columns(3, border=True), parts.items(), strict=True):
-        with column, contained():
-            st.subheader(title, anchor=False)
-            part(person.id)
+    with st.grid(3):
+        for title, part in parts.items():
+            with st.card(title), contained():
+                part(person.id)
 
 
 def _heading(id: str, profile: Profile) -> None:
@@ -50,16 +48,8 @@ def _heading(id: str, profile: Profile) -> None:
 
 
 def _career(profile: Profile) -> None:
-    st.subheader("Career", anchor=False)
-    _stints(profile.roles)
-    if not profile.roles:
-        st.caption("No employers on record.")
-    if profile.studies:
-        st.subheader("Education", anchor=False)
-        _stints(profile.studies)
-
-
-def _stints(stints: Sequence[Stint]) -> None:
+    if not (stints := profile.roles + profile.studies):
+        st.caption("No employers or schools on record.")
     for stint in stints:
         start, end = (day and day[:4] for day in (stint.start, stint.end))
         end = "now" if stint.current else end
@@ -69,7 +59,6 @@ def _stints(stints: Sequence[Stint]) -> None:
 
 
 def _skills(profile: Profile, inferred: dict[str, int]) -> None:
-    st.subheader("Skills", anchor=False)
     guesses = [f"{skill} ({count:,})" for skill, count in inferred.items()]
     groups: list[tuple[str, list[str], Tone]] = [
         ("Stated", profile.stated_skills, "good"),
@@ -97,16 +86,14 @@ def _best_jobs(id: str) -> None:
             row["job_title"] or f"Job {row['job_id']}",
             [dotted(row["company"], *row["job_locations"], row["works_there"] and "Works there now")],
         )
-        for row in matching.for_member(workspace(), id, Request(top=8)).rows
+        for row in matching.for_member(workspace(), id, Request(top=6)).rows
     ]
     roster.show(entries, "No open job is within reach.")
 
 
 def _similar(id: str) -> None:
     if beginning.has_model("who is like them"):
-        roster.people(
-            people.similar(workspace(), id), "Nobody yet. The next training will place this person."
-        )
+        roster.people(people.similar(workspace(), id), "Nobody yet. The next refresh will place this person.")
 
 
 def _may_know(id: str) -> None:

@@ -1,0 +1,75 @@
+"""The workflows behind the Data and models page."""
+
+import tempfile
+import threading
+
+import pytest
+
+from app.workflows import inventory, tasks, uploading
+from app.workflows.uploading import Upload
+from etl.options import LoadOptions
+from graphdb.errors import NearhireError
+from graphdb.progress import step
+
+MEMBERS = Upload("members.csv", b"id,name\na,Ada\nb,Bo\n")
+
+
+def test_the_check_writes_nothing_and_names_files_as_the_user_did(workspace):
+    files = [MEMBERS, Upload("connections.csv", b"member_id,other_id\na,b\na,zz\n")]
+    report = uploading.check(workspace, files, LoadOptions(), None)
+    assert report.counts == [("members", 2, 0, 0), ("connections", 1, 0, 0)]
+    assert [(fault.file, fault.row, fault.value) for fault in report.faults] == [("connections.csv", 3, "zz")]
+    with pytest.raises(NearhireError, match=r"\n  connections\.csv, row 3"):
+        uploading.load(workspace, files, LoadOptions())
+    assert inventory.is_empty(workspace)
+
+    uploading.load(workspace, files, LoadOptions(skip_bad_rows=True))
+    assert inventory.contents(workspace).items() >= {"People": 2, "Connections": 1}.items()
+
+
+def test_no_name_leads_out_of_the_temporary_folder(workspace, tmp_path, monkeypatch):
+    scratch = tmp_path / "a" / "b"
+    scratch.mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    names = [
+        "../../members.csv",
+        str(tmp_path / "members.csv"),
+        r"..\..\members.csv",
+        "é" * 300 + " members.csv",
+    ]
+    files = [Upload(name, f"id\np{n}\n".encode()) for n, name in enumerate(names)]
+    files += [Upload(name, b"\0") for name in ("..", "", "a\0b")]
+    uploading.load(workspace, files, LoadOptions())
+    assert inventory.contents(workspace)["People"] == 4
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_a_sync_removes_a_large_share_only_when_allowed(workspace):
+    uploading.load(
+        workspace, [Upload("members.csv", "\n".join(["id", *map(str, range(50))]).encode())], LoadOptions()
+    )
+    with pytest.raises(NearhireError, match="This sync removes"):
+        uploading.load(workspace, [MEMBERS], LoadOptions(sync=True))
+    uploading.load(workspace, [MEMBERS], LoadOptions(sync=True), may_remove_many=True)
+    assert inventory.contents(workspace)["People"] == 2
+
+
+def test_one_task_runs_at_a_time_and_reports_its_steps_and_its_failure(workspace):
+    halfway, go_on = threading.Event(), threading.Event()
+
+    def work():
+        with step("Counting", 4) as advance:
+            advance(2)
+            halfway.set()
+            go_on.wait(10)
+        raise NearhireError("No luck.")
+
+    task = tasks.start(workspace, "Training", work)
+    halfway.wait(10)
+    assert tasks.running(workspace).steps == [tasks.Step("Counting", 4, done=2)]
+    with pytest.raises(NearhireError, match="Training is under way"):
+        tasks.start(workspace, "Loading", list)
+    go_on.set()
+    with pytest.raises(NearhireError, match="No luck"):
+        task.outcome.result(10)
+    assert tasks.start(workspace, "Loading", list).outcome.result(10) == []
