@@ -2,7 +2,7 @@
 
     python benchmarks/skills.py FOLDER
 
-FOLDER holds `skills_en_label.txt` and the `*_annotations.csv` of Decorte and others' skill extraction benchmark.
+FOLDER holds `skills_en_label.txt` and the `*_annotations.csv` of Decorte and others' benchmark.
 """
 
 import re
@@ -28,7 +28,7 @@ def by_label(finder: Finder, spans: pd.DataFrame, labels: set[str]) -> tuple[flo
 
 
 def by_span(finder: Finder, spans: pd.DataFrame) -> tuple[float, float]:
-    """A find is right if it is lost when the marked spans are blanked, and a span is found if it loses one."""
+    """A find is right if it goes when a marked span is blanked, and that span is then found."""
     right = finds = spans_found = 0
     spans = spans.drop_duplicates(["sentence", "span"])
     for text, marked in spans.groupby("sentence")["span"]:

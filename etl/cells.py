@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -42,7 +42,7 @@ def choice(type: Type, problem: str, **spellings: str) -> Kind:
     return Kind(type, lambda cells, _: cells.str.lower().map(meaning), problem)
 
 
-def _list(cell: str) -> str:
+def listed(cell: str) -> str:
     """Items are separated by `;`, unless the cell is a JSON array."""
     items = cell.split(";")
     if cell.startswith("["):
@@ -50,6 +50,13 @@ def _list(cell: str) -> str:
             items = [str(item) for item in json.loads(cell) if item is not None]
     trimmed = (re.sub(_AS_SPACE, " ", item).strip(_SPACES) for item in items)
     return SEPARATOR.join(dict.fromkeys(filter(None, trimmed)))
+
+
+def as_list(items: Iterable[str]) -> str:
+    """The cell that `listed` reads as these items."""
+    items = list(filter(None, items))
+    plain = not any(";" in item or item.startswith("[") for item in items)
+    return ";".join(items) if plain else json.dumps(items, ensure_ascii=False)
 
 
 _YES, _NO = "1 1.0 yes y t on", "0 0.0 no n f off"
@@ -60,7 +67,7 @@ KEY = Kind(
     lambda cells, _: cells.where(cells.str.len() <= MAX_KEY),
     f"longer than {MAX_KEY} characters. Shorten it.",
 )
-LIST = Kind(Type.LIST, lambda cells, _: cells.map(_list))
+LIST = Kind(Type.LIST, lambda cells, _: cells.map(listed))
 FLAG = choice(
     Type.BOOLEAN, "neither true nor false. Write one of the two, or leave it blank.", true=_YES, false=_NO
 )
@@ -70,6 +77,11 @@ LABEL = choice(
     true=f"{_YES} applied interested",
     false=f"{_NO} declined",
 )
-STATUS = choice(Type.TEXT, "not a status. Write open or closed.", open="", closed="")
+STATUS = choice(
+    Type.TEXT,
+    "not a status. Write open or closed.",
+    open="active live published",
+    closed="filled cancelled canceled expired archived",
+)
 DATE = Kind(Type.DATE, lambda cells, options: dates.read(cells, options.date_order, "D"), dates.PROBLEM)
 MOMENT = Kind(Type.DATETIME, lambda cells, options: dates.read(cells, options.date_order, "s"), dates.PROBLEM)

@@ -1,18 +1,19 @@
 """From sheets to checked tables: every cell read, and every id known to the files or the graph."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from etl import people
 from etl.cells import MAX_CELL, cleaned
 from etl.headers import name_columns, plain
 from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
-from etl.report import BadRows, Report
+from etl.report import BadRows, Fault, Report
 from etl.sheet import Sheet
-from etl.tables import ENTITIES, TABLES, Table
+from etl.tables import ENTITIES, MEMBERS, TABLES, Table
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import FROM, TO
 from graphdb.schema import NodeType, Relation
@@ -26,39 +27,65 @@ class Checked:
     """The tables whose rows are all that the source has."""
 
 
+@dataclass(frozen=True)
+class _Faults:
+    sheet: Sheet
+    report: Report
+    positions: set[int] = field(default_factory=set)
+
+    def add(self, column: str, values: pd.Series, problem: str) -> None:
+        """A fault for each of `values`, which are indexed by their position in the sheet."""
+        self.positions.update(values.index)
+        for place, value in zip(
+            self.sheet.cells.index[values.index].tolist(), values.fillna(""), strict=True
+        ):
+            file, row = (place, None) if isinstance(place, str) else (self.sheet.origin, place)
+            self.report.faults.append(Fault(file, row, column, value, problem))
+
+
 def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report: Report) -> Checked:
-    sheets = list(sheets)
+    sheets, unread = sorted(sheets, key=lambda sheet: sheet.second_hand), len(report.faults)
     checked = Checked({}, set())
     known: dict[NodeType | Relation, pd.Series] = {}
+    members = stored.read(MEMBERS.shape, [LOADED_FROM, *people.COLUMNS])
+    everyone = people.People(members)
     for table in TABLES:
-        earlier_faults = len(report.faults)
-        if parts := [_good_rows(sheet, known, options, report) for sheet in sheets if sheet.table is table]:
+        earlier_faults, parts = len(report.faults), []
+        for sheet in (sheet for sheet in sheets if sheet.table is table):
+            rows = _good_rows(sheet, known, everyone, options, report)
+            parts.append(everyone.join(rows, sheet.second_hand) if table is MEMBERS else rows)
+        if parts:
             checked.rows[table] = pd.concat(parts, ignore_index=True).astype("str")
-            if options.sync and len(report.faults) > earlier_faults:
+            if options.sync and (unread or len(report.faults) > earlier_faults):
                 report.notes.append(f"Removed nothing from {table.name}: a skipped row may be one to keep.")
             elif options.sync:
                 checked.synced.add(table)
         if table in ENTITIES:
-            staying = stored.read(table.shape, [LOADED_FROM])
+            staying = members if table is MEMBERS else stored.read(table.shape, [LOADED_FROM])
             if table in checked.synced:
                 staying = staying[staying[LOADED_FROM] != options.source]
             known[table.of] = pd.concat([rows["id"] for rows in (staying, *parts)])
     if report.faults and not options.skip_bad_rows:
         raise BadRows(report)
+    everyone.describe(report)
     return checked
 
 
 def _good_rows(
-    sheet: Sheet, known: Mapping[NodeType | Relation, pd.Series], options: LoadOptions, report: Report
+    sheet: Sheet,
+    known: Mapping[NodeType | Relation, pd.Series],
+    everyone: people.People,
+    options: LoadOptions,
+    report: Report,
 ) -> pd.DataFrame:
-    table, earlier_faults = sheet.table, len(report.faults)
-    cells = _filled(sheet, report)
+    table, faults = sheet.table, _Faults(sheet, report)
+    cells = _filled(sheet, faults, report)
     headers = name_columns(sheet, cells, report)
     rows = cells[list(headers.values())].set_axis(list(headers), axis=1)
 
     def reject(name: str, bad: pd.Series, problem: str) -> None:
         header = headers.get(name, name)
-        report.reject(sheet.origin, header, cells.get(header, rows[name])[bad], problem)
+        faults.add(sheet.written.get(header) or header, cells.get(header, rows[name])[bad], problem)
 
     for name in headers:
         reject(name, rows[name].str.len() > MAX_CELL, f"longer than {MAX_CELL:,} characters. Shorten it.")
@@ -71,6 +98,8 @@ def _good_rows(
         if column.required:
             reject(name, written.isna(), "blank. Fill it in, or remove the row.")
         if column.end and (node := table.shape.ids[column.end]) in known:
+            if node == MEMBERS.of:
+                rows[name] = values = everyone.ids(values)
             unknown = values.notna() & ~values.isin(known[node])
             entity = node.label.lower()
             where = (
@@ -84,23 +113,24 @@ def _good_rows(
         clash = rows["id"].isin(ids[ids.duplicated()])
         reject("id", clash, "another row has this id and other values. Keep one, or change an id.")
 
-    bad = {fault.row for fault in report.faults[earlier_faults:]}
-    rows = rows.drop(index=list(bad)).rename(columns={column.name: column.field for column in table.columns})
+    rows = rows.drop(index=list(faults.positions)).rename(
+        columns={column.name: column.field for column in table.columns}
+    )
     if isinstance(table.of, Relation) and table.of.undirected:
         return _one_way(rows, sheet.origin, report)
     return rows
 
 
-def _filled(sheet: Sheet, report: Report) -> pd.DataFrame:
+def _filled(sheet: Sheet, faults: _Faults, report: Report) -> pd.DataFrame:
     """The cleaned cells, without empty rows or columns that have no header."""
-    cells = sheet.cells.set_axis(range(sheet.cells.shape[1]), axis=1)
+    cells = sheet.cells.set_axis(range(sheet.cells.shape[1]), axis=1).reset_index(drop=True)
     cells = pd.DataFrame({position: cleaned(cells[position]) for position in cells}).dropna(how="all")
     named = np.flatnonzero([bool(plain(header)) for header in sheet.cells])
     for position in cells.columns.difference(named):
         stray = cells[position].dropna()
         if position > named[-1]:
             problem = "past the last header. Put a cell that holds the delimiter in quotes, or add a header."
-            report.reject(sheet.origin, str(position + 1), stray, problem)
+            faults.add(str(position + 1), stray, problem)
         elif len(stray):
             report.notes.append(f"{sheet.origin}: left out column {position + 1}, which has no header.")
     return cells[named].set_axis(sheet.cells.columns[named], axis=1)

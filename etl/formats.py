@@ -5,13 +5,19 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
+import pydantic_core
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+
+from etl import limits
+from etl.headers import squeezed
+
+IsHeader = Callable[[Sequence[str]], bool]
 
 HEADER_WITHIN = 30
 """How many rows from the top the header may be."""
@@ -29,15 +35,47 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
 
 
-def delimited(text: str, is_header: Callable[[str], bool]) -> pd.DataFrame:
+def delimited(text: str, is_header: IsHeader) -> pd.DataFrame:
+    """In the dialect of its header. Without one, only the first line is read."""
     lines = io.StringIO(text, newline="")
-    header = next(filter(is_header, islice(lines, HEADER_WITHIN)), "")
+    for line in islice(lines, HEADER_WITHIN):
+        try:
+            delimiter = csv.Sniffer().sniff(line[:10_000], ",;\t|").delimiter
+        except csv.Error:  # a single column
+            delimiter = ","
+        if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):
+            lines.seek(0)
+            return _grid(_rows(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
+    return _grid(csv.reader(text[:10_000].splitlines()[:1]))
+
+
+def below_header(grid: pd.DataFrame, is_header: IsHeader) -> pd.DataFrame | None:
+    """The rows under the first header. A title or notes may stand above it."""
+    for number, row in enumerate(grid.head(HEADER_WITHIN).fillna("").to_numpy().tolist()):
+        if is_header(row):
+            return grid.iloc[number + 1 :].set_axis(row, axis=1)
+    return None
+
+
+def named_columns(text: str, columns: Sequence[str], name: str) -> pd.DataFrame:
+    """Of a delimited file in a known layout. The first column must be there, and the others may be blank."""
+
+    def is_header(row: Sequence[str]) -> bool:
+        return squeezed(columns[0]) in map(squeezed, row)
+
+    cells = below_header(delimited(text, is_header), is_header)
+    if cells is None and text.strip():
+        raise ValueError(f"{name} has no column '{columns[0]}'. Use the file as it was downloaded")
+    cells = pd.DataFrame() if cells is None else cells.rename(columns=squeezed)
+    cells = cells.loc[:, ~cells.columns.duplicated()].reindex(columns=list(map(squeezed, columns)))
+    return cells.set_axis(list(columns), axis=1).astype("str")
+
+
+def json_value(text: str) -> Any:
     try:
-        delimiter = csv.Sniffer().sniff(header, ",;\t|").delimiter
-    except csv.Error:  # a single column
-        delimiter = ","
-    lines.seek(0)
-    return _grid(_rows(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
+        return pydantic_core.from_json(text)
+    except ValueError as error:
+        raise ValueError(f"it is not JSON, or is nested over 200 deep ({error}). Correct it") from error
 
 
 def json_lines(text: str) -> pd.DataFrame:
@@ -45,16 +83,19 @@ def json_lines(text: str) -> pd.DataFrame:
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         try:
             if line.strip():
-                records[number] = {name: _text(value) for name, value in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError) as error:
+                records[number] = {name: _text(value) for name, value in json_value(line).items()}
+        except (ValueError, AttributeError) as error:
             raise ValueError(
-                f"line {number} is not a JSON object. Put one whole object on each line"
+                f"line {number} is not a JSON object, or is nested over 200 deep. Give each object a line"
             ) from error
     return _under_header(pd.DataFrame(list(records.values()), index=list(records), dtype="str"))
 
 
-def parquet(path: Path) -> pd.DataFrame:
-    table = pyarrow.parquet.ParquetFile(path).read()
+def parquet(data: bytes) -> pd.DataFrame:
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+    size = sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups))
+    limits.within(size, limits.UNPACKED_BYTES, "it unpacks to")
+    table = file.read()
     columns = {
         name: map(_text, column.to_pylist())
         if pa.types.is_nested(column.type) or pa.types.is_floating(column.type)
@@ -65,9 +106,11 @@ def parquet(path: Path) -> pd.DataFrame:
     return _under_header(pd.DataFrame(columns, dtype="str").set_axis(pd.RangeIndex(1, len(table) + 1)))
 
 
-def workbook(path: Path) -> dict[str, pd.DataFrame]:
+def workbook(data: bytes) -> dict[str, pd.DataFrame]:
+    if data.startswith(b"PK"):
+        limits.archive(io.BytesIO(data))
     try:
-        with CalamineWorkbook.from_path(path) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return {
                 name: _sheet(book.get_sheet_by_name(name, load_merged_cells=True))
                 for name in book.sheet_names

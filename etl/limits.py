@@ -1,4 +1,4 @@
-"""How much a load will read. Each limit is far above real use, and checked before the work that it bounds."""
+"""Files on disk or in an archive, and how much of them a load reads. A limit is checked before the work."""
 
 import zipfile
 from pathlib import Path, PurePosixPath
@@ -24,6 +24,18 @@ def read(file: File, limit: int = TABLE_BYTES) -> bytes:
     size = file.stat().st_size if isinstance(file, Path) else file.root.getinfo(file.at).file_size
     within(size, limit, "it is")
     return file.read_bytes()
+
+
+def start_of(file: File) -> str:
+    """Enough of the ASCII in a file to tell what it is."""
+    with file.open("rb") as opened:
+        return opened.read(4096).decode("latin-1").replace("\0", "")
+
+
+def children(folder: File) -> list[File]:
+    """Without hidden files, Office's locks and what macOS adds to an archive."""
+    shown = (child for child in folder.iterdir() if not child.name.startswith((".", "~$", "__MACOSX")))
+    return sorted(shown, key=lambda child: child.name)
 
 
 def archive(file: Path | IO[bytes], limit: int = UNPACKED_BYTES) -> zipfile.ZipFile:

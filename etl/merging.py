@@ -8,11 +8,14 @@ from graphdb.bulk.records import Change, Shape
 
 LOADED_FROM = "loaded_from"
 """The property with the names of a record's sources, sorted and separated by `;`."""
+NO_SOURCE = "-"
+"""In the LOADED_FROM column of an export, for a record that no table listed."""
 
 
 def merge(table: Table, stored: pd.DataFrame, rows: pd.DataFrame, source: str, sync: bool) -> pd.DataFrame:
     """A row per record, with the last value that is not blank in each column.
 
+    A row adds the sources that it names, or else `source`.
     LOADED_FROM is empty for a record that `sync` has taken from its last source.
     """
     key = table.shape.key
@@ -21,7 +24,12 @@ def merge(table: Table, stored: pd.DataFrame, rows: pd.DataFrame, source: str, s
     values = both.drop(columns=[*key, LOADED_FROM])
     if table.rule:
         values = table.rule(values, record)
-    merged = _last(pd.concat([both[[*key, LOADED_FROM]], values], axis=1), record)
+    is_row = np.arange(len(both)) >= len(stored)
+    sources = {
+        LOADED_FROM: both[LOADED_FROM].mask(is_row),
+        ":added": both[LOADED_FROM].fillna(source).where(is_row),
+    }
+    merged = _last(pd.concat([both[key].assign(**sources), values], axis=1), record)
 
     for column in table.columns:
         if default := column.default:
@@ -29,10 +37,10 @@ def merge(table: Table, stored: pd.DataFrame, rows: pd.DataFrame, source: str, s
                 default(merged) if callable(default) else default
             )
 
-    supplied = np.bincount(record[len(stored) :], minlength=len(merged)) > 0
-    sources = merged[LOADED_FROM]
-    others = _without(source, sources) if sync else sources
-    return merged.assign(**{LOADED_FROM: others.mask(supplied, _with(source, sources))})
+    added, held = merged.pop(":added"), merged[LOADED_FROM]
+    held = _without(source, held) if sync else held
+    joined = _without(NO_SOURCE, held.fillna(NO_SOURCE).replace("", NO_SOURCE) + ";" + added)
+    return merged.assign(**{LOADED_FROM: held.mask(added.notna(), joined.where(joined != ""))})
 
 
 def difference(shape: Shape, before: pd.DataFrame, after: pd.DataFrame) -> Change:
@@ -69,11 +77,6 @@ def _last(rows: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
         np.maximum.at(last, record[filled], filled)
         columns[name] = cells.array.take(last, allow_fill=True)
     return pd.DataFrame(columns, dtype="str")
-
-
-def _with(source: str, sources: pd.Series) -> pd.Series:
-    joined = {names: ";".join(sorted({*names.split(";"), source})) for names in sources.dropna().unique()}
-    return sources.map(joined).astype("str").fillna(source)
 
 
 def _without(source: str, sources: pd.Series) -> pd.Series:

@@ -20,7 +20,8 @@ _QUALIFIERS = ("computerprogramming", "programminglanguage", "software")
 
 
 def id_for(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join(unicodedata.normalize("NFC", folded).split())
 
 
 def spelling(name: str) -> str:
@@ -31,8 +32,12 @@ def spelling(name: str) -> str:
 _USUAL = {spelling(alias): spelling(name) for alias, name in builtin.NAMES.items()}
 
 
+def is_built_in(skill: str) -> bool:
+    return spelling(skill) in _USUAL
+
+
 def _skill(name: str) -> str:
-    """`Postgres` is PostgreSQL, and `Go (Programming Language)` and `Amazon Web Services (AWS)` say it twice."""
+    """`Postgres` is PostgreSQL, `Go (Programming Language)` Go, and `Amazon Web Services (AWS)` AWS."""
     written = spelling(name)
     if qualified := _QUALIFIED.fullmatch(written):
         skill, qualifier = (_USUAL.get(part, part) for part in qualified.groups())

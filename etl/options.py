@@ -7,6 +7,7 @@ from typing import Literal
 from graphdb.errors import NearhireError
 
 DateOrder = Literal["dmy", "mdy"]
+DocumentKind = Literal["resumes", "postings"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class LoadOptions:
     """The profile URL of the person whose LinkedIn archive this is, which the archive does not hold."""
     mapping: Path | None = None
     """A TOML file that says which table and column each of an export's columns is."""
+    documents: DocumentKind | None = None
+    """What the PDF, Word and text files are, where their names and headings do not say."""
 
     def __post_init__(self) -> None:
         if not self.source.strip() or ";" in self.source:

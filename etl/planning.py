@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pandas as pd
 
-from etl import vocabulary
+from etl import rules, vocabulary
 from etl.checking import Checked
 from etl.merging import LOADED_FROM, difference, held_by, merge
 from etl.options import LoadOptions
 from etl.skills import extraction
 from etl.skills.finder import Finder
-from etl.tables import APPLICATIONS, ENTITIES, JOBS, LINKS, SKILLS, VOCABULARIES, Table
+from etl.tables import APPLICATIONS, EMPLOYMENT, ENTITIES, JOBS, LINKS, SKILLS, VOCABULARIES, Table
 from graphdb import metapaths
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import FROM, TO, Change, Shape, Type
@@ -84,10 +84,11 @@ class Plan:
     def _plan_links(self, table: Table) -> None:
         rows, shape = self._resolved_rows(table), table.shape
         before = self._read(shape, [*rows, LOADED_FROM], rows[FROM])
-        self._link(shape, before, self._staying(shape, self._merge(table, before, rows)))
+        after = self._staying(shape, self._merge(table, before, rows))
+        self._link(shape, before, rules.without_echoes(after) if table is EMPLOYMENT else after)
 
     def _plan_skills(self) -> None:
-        """The stated links, and those in the text of whoever states none. A new skill is sought in every text."""
+        """Stated links, and those in the text of whoever states none. A new skill is sought in all text."""
         rows = {table: self._resolved_rows(table) for table in extraction.TEXTS}
         skills = self._nodes[SKILL]
         everyone = SKILLS in self._checked.rows or len(skills) > len(self._nodes_before[SKILLS])
@@ -123,7 +124,7 @@ class Plan:
             return
         rows = self._rows(APPLICATIONS)
         shapes = {"true": APPLICATIONS.shape, "false": replace(APPLICATIONS.shape, of=DECLINED)}
-        columns = [*rows.columns.drop("label"), LOADED_FROM]
+        columns = [*rows.columns.drop(["label", LOADED_FROM], errors="ignore"), LOADED_FROM]
         before = {label: self._stored.read(shape, columns) for label, shape in shapes.items()}
         labelled = pd.concat(found.assign(label=label) for label, found in before.items())
         after = self._staying(APPLICATIONS.shape, self._merge(APPLICATIONS, labelled, rows))

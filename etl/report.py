@@ -15,8 +15,8 @@ SHOWN = 10
 
 class Fault(NamedTuple):
     file: str
-    row: int
-    """As a spreadsheet numbers it."""
+    row: int | None
+    """As a spreadsheet numbers it. A document has no rows."""
     column: str
     value: str
     problem: str
@@ -24,7 +24,18 @@ class Fault(NamedTuple):
 
     def __str__(self) -> str:
         value = self.value if len(self.value) <= 60 else self.value[:60] + "..."
-        return f"{self.file}, row {self.row}, column '{self.column}', value {value!r}: {self.problem}"
+        row = "" if self.row is None else f", row {self.row}"
+        cell = f", column '{self.column}', value {value!r}" if self.column else ""
+        return f"{self.file}{row}{cell}: {self.problem}"
+
+
+class Reading(NamedTuple):
+    """How one column of a file was read."""
+
+    file: str
+    header: str
+    table: str
+    read_as: str
 
 
 class Count(NamedTuple):
@@ -40,16 +51,15 @@ class Report:
     """For each node type and relation that the load changed or, in a dry run, would change."""
     notes: list[str] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    columns: list[Reading] = field(default_factory=list)
+    mapped: set[str] = field(default_factory=set)
+    """The tables whose section of the mapping was used."""
     rejects: Path | None = None
     """The file that lists the skipped rows."""
 
-    def reject(self, file: str, column: str, values: pd.Series, problem: str) -> None:
-        """Record a fault for each of `values`, whose index holds row numbers."""
-        self.faults += (Fault(file, row, column, value, problem) for row, value in values.fillna("").items())
-
     def describe_faults(self) -> str:
         """The first few, taking one of each kind before a second of any."""
-        turn = pd.DataFrame(self.faults).groupby(["file", "column", "problem"]).cumcount()
+        turn = pd.DataFrame(self.faults).groupby(["column", "problem"]).cumcount()
         lines = [f"  {self.faults[i]}" for i in sorted(islice(turn.sort_values(kind="stable").index, SHOWN))]
         more = len(self.faults) - len(lines)
         return "\n".join([*lines, f"  ... and {more:,} more."] if more else lines)
@@ -58,7 +68,7 @@ class Report:
 class BadRows(NearhireError):
     def __init__(self, report: Report) -> None:
         super().__init__(
-            f"Nothing was loaded, because of these rows:\n{report.describe_faults()}\n"
+            f"Nothing was loaded, because of these faults:\n{report.describe_faults()}\n"
             "Correct them, or pass --skip-bad-rows to load the rest."
         )
         self.faults = report.faults

@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from graphdb.bulk.records import FROM, TO
+
 EXTRACTED = "extracted"
 """The `source` of a skill link that was found in text."""
 
@@ -35,3 +37,10 @@ def an_end_ends_the_role(values: pd.DataFrame, _: np.ndarray) -> pd.DataFrame:
 
 def started_and_not_ended(roles: pd.DataFrame) -> pd.Series:
     return (roles["start"].notna() & roles["end"].isna()).map({True: "true", False: "false"})
+
+
+def without_echoes(roles: pd.DataFrame) -> pd.DataFrame:
+    """A current role with no start, as a contact's archive gives it, is the one whose start is known."""
+    current = roles[roles["current"] == "true"].dropna(subset="title").sort_values("start")
+    echoes = current.index[current.duplicated([FROM, TO, "title"]) & current["start"].isna()]
+    return roles.drop(index=echoes)

@@ -67,6 +67,7 @@ MEMBERS = Table(
         Column("titles", LIST),
         _LOCATIONS,
         Column("discoverable", FLAG, default="true"),
+        Column("other_ids", LIST),
     ),
 )
 JOBS = Table(

@@ -35,3 +35,15 @@ def matches(
         workspace(context), JOB if owners == Owners.jobs else MEMBER, top, model, out
     )
     remark(f"Wrote {count:,} matches to {out}")
+
+
+@export.command()
+def tables(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write the CSV files into.")],
+) -> None:
+    """Write everything that was loaded as input tables, which load back to the same graph."""
+    from app.workflows import loading
+
+    counts = loading.export_tables(workspace(context), out)
+    remark(f"Wrote {sum(counts.values()):,} rows in {len(counts)} tables to {out}")

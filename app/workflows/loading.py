@@ -1,4 +1,4 @@
-"""Files into the graph."""
+"""Files into the graph, and the graph back into files."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -6,11 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from app.workspace import Workspace
-from etl import sources
+from etl import exporting, limits, sources
 from etl.checking import check
+from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
 from etl.planning import Plan
 from etl.report import Count, Report
+from etl.tables import TABLES
 from graphdb import revision
 from graphdb.bulk.importing import importer_arguments
 from graphdb.bulk.reading import Stored
@@ -28,7 +30,7 @@ def load(
     """Check everything, then write what differs. `confirm` is asked before a sync removes a large share."""
     options, report = options or LoadOptions(), Report()
     with step("Reading the files"):
-        sheets = list(sources.read(paths, options, report))
+        sheets = sources.read(paths, options, report)
 
     with workspace.writing():
         new_server = workspace.server if workspace.server and workspace.server.is_new else None
@@ -62,9 +64,26 @@ def load(
     return report
 
 
+def export_tables(workspace: Workspace, out: Path) -> dict[str, int]:
+    """Write every input table as CSV, even an empty one. Returns the number of rows in each."""
+    files = {table: out / f"{table.name}.csv" for table in TABLES}
+    for file in files.values():
+        if file.exists() and LOADED_FROM not in limits.start_of(file):
+            raise NearhireError(
+                f"{file} is not from an earlier export, and would be lost. Name another folder."
+            )
+    out.mkdir(parents=True, exist_ok=True)
+    counts = {}
+    with workspace.writing(), step("Exporting the tables"):
+        for table, rows in exporting.tables(Stored(workspace.graph)):
+            rows.to_csv(files[table], index=False, encoding="utf-8-sig", lineterminator="\n")
+            counts[table.name] = len(rows)
+    return counts
+
+
 def _write_rejects(report: Report, file: Path) -> None:
     """The file always describes the latest load."""
     file.unlink(missing_ok=True)
     if report.faults:
-        pd.DataFrame(report.faults).to_csv(file, index=False)
+        pd.DataFrame(report.faults).astype({"row": "Int64"}).to_csv(file, index=False)
         report.rejects = file

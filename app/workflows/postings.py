@@ -19,7 +19,7 @@ from graphdb.schema import COMPANY
 
 
 def from_text(workspace: Workspace, text: str, locations: Sequence[str] = ()) -> Posting:
-    """The first line is the title. `Company:` and `Location:` lines count, the latter unless `locations` do."""
+    """The first line is the title. A `Company:` line counts, and a `Location:` line unless one is given."""
     job = posting.read(text)
     title, description = job["title"], job["description"] or ""
     if not title:

@@ -19,6 +19,23 @@ COLUMNS = (*vocabulary.CALLED, "exact_case")
 _TOKEN = re.compile(r"(?:(?<![\w.])\.)?\w+(?:[.&]\w+)*(?:\+\+|[+#](?!\w))?|\n|[^\w\s]")
 """A word, which `.NET`, `C++`, `Node.js` and `R&D` each are; a line break; or a mark."""
 _QUALIFIER = re.compile(r" \(.*\)$")
+_FUNCTION_WORDS = {
+    "a",
+    "an",
+    "and",
+    "for",
+    "i",
+    "in",
+    "of",
+    "on",
+    "or",
+    "that",
+    "the",
+    "to",
+    "we",
+    "with",
+    "you",
+}
 _INSIDE_A_NAME = {"-", "/"}
 _SENTENCE_ENDS = {*".!?\n•*-"}
 _BETWEEN_ITEMS = {*",;/|&()·•*-\n", "and", "or"}
@@ -72,7 +89,7 @@ class Finder:
         return list(dict.fromkeys(found))
 
     def _learn(self, name: str, id: str, ordinary: bool, vetted: bool = False) -> None:
-        if not any(map(str.isalpha, name)):  # a code such as 2101
+        if not any(map(str.isalpha, name)) or name.lower() in _FUNCTION_WORDS:  # tags such as 2101 or `the`
             return
         words, doubt = _words(name), Doubt.NONE
         if len(words) == 1 and name.isalpha() and name.lower() != name.upper():

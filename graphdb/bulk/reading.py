@@ -25,6 +25,13 @@ class Stored:
         found = list(self._batches(shape, columns, near))
         return pd.concat(found, ignore_index=True) if found else pd.DataFrame(columns=columns, dtype="str")
 
+    def property_names(self, shape: Shape) -> list[str]:
+        """Those that any record has."""
+        of = shape.of
+        match = f"(x:{of.labels})" if isinstance(of, NodeType) else f"(:{OWNED})-[x:{of.type}]->(:{OWNED})"
+        cypher = f"MATCH {match} UNWIND keys(x) AS name RETURN DISTINCT name ORDER BY name"
+        return [row["name"] for row in self._graph.read(cypher)] if self._graph else []
+
     def _batches(self, shape: Shape, columns: list[str], near: pd.Series | None) -> Iterator[pd.DataFrame]:
         if not self._graph:
             return

@@ -16,6 +16,11 @@ from graphdb.bulk.reading import Stored
 from graphdb.connection import Graph
 
 
+@pytest.fixture(scope="session")
+def cases(small) -> Path:
+    return small.parent
+
+
 @pytest.fixture
 def files(tmp_path_factory) -> Callable[..., Path]:
     """A new folder with a CSV file for each keyword. A `|` separates lines."""
@@ -42,11 +47,11 @@ def load(workspace, files) -> Callable[..., Report]:
 
 @pytest.fixture(scope="session")
 def checked() -> Callable[..., tuple[dict[str, list[dict]], Report]]:
-    """The good rows of each table at a path, without their blanks. It needs no database."""
+    """The good rows of each table at some paths, without their blanks. It needs no database."""
 
-    def run(path: Path, **options) -> tuple[dict[str, list[dict]], Report]:
+    def run(*paths: Path, **options) -> tuple[dict[str, list[dict]], Report]:
         chosen, report = LoadOptions(**options), Report()
-        tables = check(sources.read([path], chosen, report), Stored(None), chosen, report).rows
+        tables = check(sources.read(paths, chosen, report), Stored(None), chosen, report).rows
         return {
             table.name: [{k: v for k, v in row.items() if pd.notna(v)} for row in rows.to_dict("records")]
             for table, rows in tables.items()

@@ -76,7 +76,16 @@ def test_times_become_utc_and_an_open_end_is_blank(checked, files):
 
 
 def test_protected_columns_are_left_out_and_reported(checked, files):
-    protected = ["Gender", "Date of Birth", "dateOfBirth", "DOB", "age", "Race/Ethnicity", "Veteran Status"]
+    protected = [
+        "Gender",
+        "Geburtsdatum",
+        "Date of Birth",
+        "dateOfBirth",
+        "DOB",
+        "age",
+        "Race/Ethnicity",
+        "Veteran Status",
+    ]
     members = f"id,language,manager,{','.join(protected)}|m1,de,Bo{',x' * len(protected)}"
     tables, report = checked(files(members=members))
     assert tables["members"] == [{"id": "m1", "language": "de", "manager": "Bo"}]
@@ -84,8 +93,8 @@ def test_protected_columns_are_left_out_and_reported(checked, files):
 
 
 def test_extra_columns_cannot_overwrite_our_properties(checked, files):
-    tables, _ = checked(files(members="id,UID,embedding,Embedding Version,loaded_from|m1,a,b,c,d"))
-    names = ["uid", "embedding", "embedding_version", "loaded_from"]
+    tables, _ = checked(files(members="id,UID,embedding,Embedding Version|m1,a,b,c"))
+    names = ["uid", "embedding", "embedding_version"]
     assert list(tables["members"][0]) == ["id", *(f"original_{name}" for name in names)]
 
 

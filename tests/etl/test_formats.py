@@ -7,6 +7,7 @@ from datetime import date
 import pandas as pd
 import pytest
 import xlsxwriter
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -90,6 +91,20 @@ def test_a_workbook_as_typed(checked, tmp_path):
     assert [fault[1:4] for fault in report.faults] == [(6, "status", "#N/A")]
 
 
+def test_an_old_workbook(checked, tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Jobs")
+    for column, (header, cell) in enumerate([("ID", 7), ("Title", "Köchin")]):
+        sheet.write(0, column, header)
+        sheet.write(1, column, cell)
+    sheet.write(0, 2, "Date Posted")
+    sheet.write(1, 2, date(2026, 3, 4), xlwt.easyxf(num_format_str="DD/MM/YYYY"))
+    book.save(tmp_path / "talent.xls")
+    assert checked(tmp_path)[0]["jobs"] == [
+        {"id": "7", "title": "Köchin", "posted_at": "2026-03-04T00:00:00Z"}
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
@@ -101,7 +116,7 @@ def test_a_workbook_as_typed(checked, tmp_path):
         ("members.jsonl", b'{"id": 1}\n[2]\n', "line 2 is not a JSON object"),
         ("members.xlsx", b"id\n1\n", "Cannot read .*members.xlsx"),
         ("members.parquet", b"id\n1\n", "Cannot read .*members.parquet"),
-        ("people.csv", b"id\n1\n", "Name each file or sheet after its table"),
+        ("budget.csv", b"id\n1\n", "Name each file or sheet after its table"),
     ],
 )
 def test_unreadable_files(checked, tmp_path, name, data, message):

@@ -1,0 +1,1 @@
+"""Which tables a file holds, and which of its columns is which."""
