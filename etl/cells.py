@@ -59,6 +59,13 @@ def as_list(items: Iterable[str]) -> str:
     return ";".join(items) if plain else json.dumps(items, ensure_ascii=False)
 
 
+def _ids(cells: pd.Series, options: LoadOptions) -> pd.Series:
+    """A spreadsheet saves a column of numbers as 7.0, and a long one as 1.23457E+15, which loses digits."""
+    if cells.str.fullmatch(r"\d+\.0").all():
+        cells = cells.str.removesuffix(".0")
+    return KEY.read(cells, options).mask(cells.str.fullmatch(r"\d[.,]\d+E\+\d\d"))
+
+
 _YES, _NO = "1 1.0 yes y t on", "0 0.0 no n f off"
 
 TEXT = Kind(Type.TEXT)
@@ -66,6 +73,11 @@ KEY = Kind(
     Type.TEXT,
     lambda cells, _: cells.where(cells.str.len() <= MAX_KEY),
     f"longer than {MAX_KEY} characters. Shorten it.",
+)
+ID = Kind(
+    Type.TEXT,
+    _ids,
+    f"rounded by a spreadsheet, or longer than {MAX_KEY} characters. Shorten it, or export ids as text.",
 )
 LIST = Kind(Type.LIST, lambda cells, _: cells.map(listed))
 FLAG = choice(

@@ -98,8 +98,9 @@ def _good_rows(
         if column.required:
             reject(name, written.isna(), "blank. Fill it in, or remove the row.")
         if column.end and (node := table.shape.ids[column.end]) in known:
-            if node == MEMBERS.of:
-                rows[name] = values = everyone.ids(values)
+            respelt = written[values.notna() & (values != written)]
+            values.update(respelt[respelt.isin(known[node])])  # 1.0 is an id of its own beside 1.1
+            rows[name] = values = everyone.ids(values) if node == MEMBERS.of else values
             unknown = values.notna() & ~values.isin(known[node])
             entity = node.label.lower()
             where = (

@@ -53,7 +53,8 @@ def below_header(grid: pd.DataFrame, is_header: IsHeader) -> pd.DataFrame | None
     """The rows under the first header. A title or notes may stand above it."""
     for number, row in enumerate(grid.head(HEADER_WITHIN).fillna("").to_numpy().tolist()):
         if is_header(row):
-            return grid.iloc[number + 1 :].set_axis(row, axis=1)
+            fenced = grid.iat[-1, 0] == "```"  # copied from a chat
+            return grid.iloc[number + 1 : len(grid) - fenced].set_axis(row, axis=1)
     return None
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from etl import rules
-from etl.cells import DATE, FLAG, KEY, LABEL, LIST, MOMENT, STATUS, TEXT, Kind
+from etl.cells import DATE, FLAG, ID, KEY, LABEL, LIST, MOMENT, STATUS, TEXT, Kind
 from graphdb import schema
 from graphdb.bulk.records import FROM, TO, Shape
 
@@ -50,10 +50,11 @@ def _texts(*names: str) -> tuple[Column, ...]:
 
 
 def _ends(source: str, target: str) -> tuple[Column, ...]:
-    return Column(source, KEY, required=True, end=FROM), Column(target, KEY, required=True, end=TO)
+    kind = ID if target.endswith("_id") else KEY
+    return Column(source, ID, required=True, end=FROM), Column(target, kind, required=True, end=TO)
 
 
-_ID = Column("id", KEY, required=True)
+_ID = Column("id", ID, required=True)
 _LOCATIONS = Column("locations", LIST)
 _PERIOD = Column("start", DATE), Column("end", DATE)
 _NAMED = Column("name", KEY, required=True), Column("id", KEY), Column("aliases", LIST), Column("description")

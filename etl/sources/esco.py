@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from etl import formats, limits, names
 from etl.cells import as_list
+from etl.headers import squeezed
 from etl.limits import File
 from etl.options import LoadOptions
 from etl.report import Report
@@ -40,8 +41,9 @@ def _tables(path: File) -> list[File]:
 
 
 def _has_skills(file: File) -> bool:
-    start = limits.start_of(file)
-    return "preferredLabel" in start and "\nKnowledgeSkillCompetence" in start
+    """A table of skills, and not of their groups or relations."""
+    start = squeezed(limits.start_of(file))
+    return all(sign in start for sign in ("preferredlabel", "skilltype", "knowledgeskillcompetence"))
 
 
 def _aliases(labels: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from etl import formats
-from etl.cells import as_list
+from etl.cells import as_list, cleaned
 from etl.limits import File
 from etl.options import LoadOptions
 from etl.report import Report
@@ -18,14 +18,16 @@ _FILE, _SIGN = "Technology Skills.txt", "Occupation Data.txt"
 
 
 def takes(path: File) -> bool:
-    return (path / _FILE).exists() and (path / _SIGN).exists() if path.is_dir() else path.name == _FILE
+    if path.is_dir():
+        return (path / _FILE).exists() and (path / _SIGN).exists()
+    return path.name.lower() == _FILE.lower()
 
 
 def sheets(path: File, options: LoadOptions, report: Report) -> Iterator[Sheet]:
     """These are product names, and many, such as Canvas, are ordinary words but for their capital."""
     file = path / _FILE if path.is_dir() else path
     rows = formats.named_columns(text_of(file, options, report), ("Example", "Commodity Title"), file.name)
-    rows = rows.dropna(subset="Example").drop_duplicates("Example")
+    rows = rows.apply(cleaned).dropna(subset="Example").drop_duplicates("Example")
     names = [_names(example) for example in rows["Example"]]
     skills = {
         "name": [name for name, *_ in names],

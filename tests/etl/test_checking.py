@@ -14,6 +14,7 @@ BASE = {"members": "id|m1|m2", "jobs": "id|j1"}
         ("members", "id,discoverable|m1,maybe", 2, "discoverable", "maybe", "true nor false"),
         ("members", "id,name|m1,Doe, Jo", 2, "3", "Jo", "in quotes"),
         ("members", f"id|{'x' * 501}", 2, "id", "x" * 501, "Shorten"),
+        ("members", "id|1.23457E+15", 2, "id", "1.23457E+15", "export ids as text"),
         ("jobs", "id,status||j1,paused", 3, "status", "paused", "open or closed"),
         ("applications", "Member ID,job_id|m1,j1|m3,j1", 3, "Member ID", "m3", "add the member"),
         ("applications", "member_id,job_id,label|m1,j1,2", 2, "label", "2", "0 for declined"),
@@ -28,6 +29,11 @@ def test_a_fault_is_located(checked, files, table, text, row, column, value, rem
     assert fault[1:4] == (row, column, value)
     assert f"{table}.csv, row {row}, column '{column}'" in str(refused.value)
     assert remedy in str(refused.value)
+
+
+def test_ids_that_a_spreadsheet_made_numbers(checked, files):
+    folder = files(members="id|7.0|8.0", jobs="id|1.0|1.1", applications="member_id,job_id|7,1.0|8,1.0")
+    assert checked(folder)[0]["applications"] == [{":from": id, ":to": "1.0"} for id in "78"]
 
 
 def test_rows_that_disagree_about_an_id_are_all_refused(checked, files):

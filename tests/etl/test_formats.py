@@ -30,6 +30,7 @@ MEMBERS = [
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("ë ", "e\u0308\xa0").encode(),
         CLEAN.replace("id,name,titles", " ID , Name,TITLES,,").encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         f"Our people, March\n\n{CLEAN}\n,,\n".encode(),
         'id;name;titles\n007;Zoë Weiß;"Nurse; Lead, ICU;"\nNA;"Two\nlines"\n'.encode(),
         'id\tname\ttitles\n007\tZoë Weiß\tNurse;Lead, ICU\nNA\t"Two\nlines"\t\n'.encode(),

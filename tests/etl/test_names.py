@@ -38,7 +38,7 @@ def test_onet(checked, tmp_path):
 
 
 def test_esco(checked, tmp_path):
-    header = "conceptType,conceptUri,preferredLabel,altLabels\n"
+    header = "conceptType,conceptUri,preferredLabel,altLabels,skillType\n"
     (tmp_path / "occupations_en.csv").write_text(f"{header}Occupation,u1,beekeeper,\n")
     (tmp_path / "skills_en.csv").write_text(
         f'{header}KnowledgeSkillCompetence,u2,keep bees,"tend hives\nPython"\n'
