@@ -36,9 +36,8 @@ class _Faults:
     def add(self, column: str, values: pd.Series, problem: str) -> None:
         """A fault for each of `values`, which are indexed by their position in the sheet."""
         self.positions.update(values.index)
-        for place, value in zip(
-            self.sheet.cells.index[values.index].tolist(), values.fillna(""), strict=True
-        ):
+        places = self.sheet.cells.index[values.index].tolist()
+        for place, value in zip(places, values.fillna(""), strict=True):
             file, row = (place, None) if isinstance(place, str) else (self.sheet.origin, place)
             self.report.faults.append(Fault(file, row, column, value, problem))
 
@@ -47,7 +46,8 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
     sheets, unread = sorted(sheets, key=lambda sheet: sheet.second_hand), len(report.faults)
     checked = Checked({}, set())
     known: dict[NodeType | Relation, pd.Series] = {}
-    members = stored.read(MEMBERS.shape, [LOADED_FROM, *people.COLUMNS])
+    needed = people.COLUMNS if any(sheet.table is MEMBERS for sheet in sheets) else ["other_ids"]
+    members = stored.read(MEMBERS.shape, [LOADED_FROM, *needed])
     everyone = people.People(members)
     for table in TABLES:
         earlier_faults, parts = len(report.faults), []

@@ -15,7 +15,7 @@ _COMMON_NAME, _SHOWN = 5, 5
 
 class People:
     def __init__(self, stored: pd.DataFrame) -> None:
-        self._known = stored[["id", *COLUMNS]].assign(file="0")
+        self._known = stored.reindex(columns=["id", *COLUMNS]).astype("str").assign(file="0")
         self._files = 0
         self._merged: dict[str, str] = {}
         """From each other id to the member's own."""

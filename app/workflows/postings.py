@@ -7,12 +7,16 @@ from pathlib import Path
 from app.workflows.requests import Posting
 from app.workspace import Workspace
 from etl import vocabulary
+from etl.cells import listed
 from etl.documents import posting
-from etl.documents import text as document_text
+from etl.options import LoadOptions
+from etl.sheet import Record
 from etl.skills import finder
-from etl.tables import COMPANIES, SKILLS
+from etl.sources import documents
+from etl.tables import COMPANIES, JOBS, SKILLS
 from graphdb import revision
 from graphdb.bulk.reading import Stored
+from graphdb.bulk.records import SEPARATOR
 from graphdb.connection import Graph
 from graphdb.errors import NearhireError
 from graphdb.schema import COMPANY
@@ -20,12 +24,26 @@ from graphdb.schema import COMPANY
 
 def from_text(workspace: Workspace, text: str, locations: Sequence[str] = ()) -> Posting:
     """The first line is the title. A `Company:` line counts, and a `Location:` line unless one is given."""
-    job = posting.read(text)
+    return _posting(workspace, posting.read(text), locations)
+
+
+def from_file(workspace: Workspace, file: Path, locations: Sequence[str] = ()) -> Posting:
+    """In any format that a load reads postings in."""
+    try:
+        jobs = documents.records_in(file, LoadOptions(documents="postings")).get(JOBS, [])
+    except (ValueError, OSError) as error:
+        raise NearhireError(f"Cannot read {file}: {getattr(error, 'strerror', error)}.") from error
+    if len(jobs) != 1:
+        raise NearhireError(f"{file} holds {len(jobs)} postings. Give a file with one.")
+    return _posting(workspace, jobs[0], locations)
+
+
+def _posting(workspace: Workspace, job: Record, locations: Sequence[str]) -> Posting:
     title, description = job["title"], job["description"] or ""
     if not title:
         raise NearhireError("The job description is empty.")
     skills, known, companies = _names(workspace.graph, revision.current(workspace.graph))
-    stated = filter(None, map(str.strip, (job["locations"] or "").split(";")))
+    stated = filter(None, listed(job["locations"] or "").split(SEPARATOR))
     company = companies.find(job["company"]) if job["company"] else None
     return Posting(
         title,
@@ -34,14 +52,6 @@ def from_text(workspace: Workspace, text: str, locations: Sequence[str] = ()) ->
         tuple(id for id in skills.find(f"{title}\n{description}") if id in known),
         (company,) if company else (),
     )
-
-
-def from_file(workspace: Workspace, file: Path, locations: Sequence[str] = ()) -> Posting:
-    try:
-        text = document_text.read(file)
-    except (ValueError, OSError) as error:
-        raise NearhireError(f"Cannot read {file}: {getattr(error, 'strerror', error)}.") from error
-    return from_text(workspace, text, locations)
 
 
 @lru_cache(maxsize=1)

@@ -41,12 +41,10 @@ def find(named: Table | None, row: Sequence[str], sections: Sequence[Section]) -
     free = _without(present, mapped)
     held = _tables(named, mapped, free)
     wide = MEMBERS in held and JOBS in held
+    main = APPLICATIONS if APPLICATIONS in held else None if wide else named or next(iter(held), None)
     layout = {}
     for table in held:
-        alone = table is APPLICATIONS or (
-            table is (named or held[0]) and not wide and APPLICATIONS not in held
-        )
-        found = _recognised(table, free, alone, skipped=mapped.get(table, ()))
+        found = _recognised(table, free, alone=table is main, skipped=mapped.get(table, ()))
         layout[table] = found | mapped.get(table, {})
     layout |= _beside(layout, _without(present, layout))
 
@@ -66,7 +64,7 @@ def _tables(named: Table | None, mapped: Layout, free: dict[str, str]) -> list[T
         clear = {table: _recognised(table, free, alone=False) | mapped.get(table, {}) for table in ENTITIES}
         identified = [table for table in ENTITIES if "id" in clear[table]]
         described = [table for table in identified if len(clear[table]) > 1]
-        if len(identified) == 2 and (described or named):
+        if len(identified) == 2 and (described or held):
             held += [APPLICATIONS, *described]
         elif not held:
             held += described

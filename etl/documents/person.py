@@ -17,6 +17,8 @@ class Person:
 
     def row(self) -> dict[str, str | None]:
         """Two résumés are of one person if name and email, or name and URL, or else all their text agree."""
+        if not (self.name or self.titles or self.text):
+            raise ValueError("it gives no name, title or text. Check that it is a résumé")
         url = next((url.rstrip(".") for url in self.urls if "/in/" in url), None)
         evidence = contacts.email_key(self.email or "") or contacts.url_key(url or "")
         return {

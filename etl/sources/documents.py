@@ -19,8 +19,8 @@ from etl.tables import ENTITIES, JOBS, TABLES, Table
 _JSON = (".json", ".jsonld")
 _DOCUMENTS = "The documents"
 _NAMED: dict[DocumentKind, re.Pattern[str]] = {
-    "resumes": re.compile(r"(^|_)(cvs?|r[eé]sum[eé]s?|candidates|applicants)(_|$)"),
-    "postings": re.compile(r"^(jobs?|jds?)(_|$)|(^|_)(postings?|vacanc(y|ies)|openings)(_|$)"),
+    "resumes": re.compile(r"(^|_)(cvs?|r[eé]sum[eé]s?|candidates|applicants)(_|\d|$)"),
+    "postings": re.compile(r"^(jobs?|jds?)(_|\d|$)|(^|_)(postings?|vacanc(y|ies)|openings)(_|$)"),
 }
 
 
@@ -31,7 +31,7 @@ def takes(path: File) -> bool:
 def sheets(path: File, options: LoadOptions, report: Report) -> Iterator[Sheet]:
     """A file that cannot be read is a fault, so that one scan need not hold up a thousand résumés."""
     try:
-        found = _records(path, options)
+        found = records_in(path, options)
     except ValueError as error:
         report.faults.append(Fault(str(path), None, "", "", f"{str(error).rstrip('.')}."))
         return
@@ -58,7 +58,7 @@ def pooled(sheets: Sequence[Sheet], report: Report) -> list[Sheet]:
     return result
 
 
-def _records(path: File, options: LoadOptions) -> Mapping[Table, Sequence[Record]]:
+def records_in(path: File, options: LoadOptions) -> Mapping[Table, Sequence[Record]]:
     suffix, id = path.suffix.lower(), contacts.slug(path.stem) or path.stem
     if suffix in (*_JSON, *text.WEB_PAGES):
         markup, _ = formats.decode(limits.read(path, limits.DOCUMENT_BYTES), options.encoding)

@@ -152,6 +152,11 @@ def test_what_a_text_is(checked, tmp_path):
     assert list(checked(notes, documents="postings")[0]) == ["jobs"]
 
 
+def test_an_empty_resume_makes_no_member(checked, tmp_path):
+    with pytest.raises(BadRows, match="no name, title or text"):
+        checked(write(tmp_path / "a.json", '{"basics": {}}'))
+
+
 def test_json_resume(checked, tmp_path):
     resume = {
         "basics": {

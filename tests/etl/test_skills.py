@@ -70,10 +70,13 @@ def test_links_follow_the_text_and_give_way_to_stated_ones(load, rows):
     assert rows("MATCH (s:Skill) RETURN s.name") == [("Java",), ("SQL",)]
 
 
-def test_a_pasted_description_gets_the_graphs_nodes(load, workspace):
+def test_a_pasted_description_gets_the_graphs_nodes(load, workspace, tmp_path):
     load(skills="id,name|S1,PostgreSQL", companies="name|Contoso")
     text = "# Data Engineer\n**Location:** Berlin; Remote\nCompany: Contoso, Inc.\n\nPostgres and Terraform."
     assert postings.from_text(workspace, text) == Posting(
         "Data Engineer", "Postgres and Terraform.", ("Berlin", "Remote"), ("S1",), ("contoso",)
     )
     assert postings.from_text(workspace, text, ["Oslo"]).locations == ("Oslo",)
+
+    (tmp_path / "job.json").write_text('{"@type": "JobPosting", "title": "Postgres DBA"}')
+    assert postings.from_file(workspace, tmp_path / "job.json") == Posting("Postgres DBA", skills=("S1",))
