@@ -113,7 +113,7 @@ class Ranking:
             self.pool.jobs.table["id"].array[jobs],
             self.pool.snapshot.nodes[MEMBER]["id"].array[members],
             places + 1,
-            pairs.values["score"][pairs.valid],
+            pairs.values["score"][pairs.valid].astype(float),
             pairs.feature("csagnn")[pairs.valid].astype(float),
             pairs.too_far[rows],
         )

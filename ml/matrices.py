@@ -1,17 +1,22 @@
 """The matrix operations that the signals and models share. Sparse matrices are float32 CSR throughout."""
 
 import math
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import torch
 from scipy import sparse
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
+from threadpoolctl import threadpool_limits
 
+T = TypeVar("T")
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 BLOCK_CELLS = 2_000_000
 """Products are worked out in blocks of about this many cells, so no members-by-jobs matrix ever exists."""
+_THREADS = 8
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
@@ -69,6 +74,8 @@ def rarity(holders: np.ndarray, total: int) -> np.ndarray:
 
 def product(left: Matrix, right: Matrix) -> np.ndarray:
     """`left @ right` as a dense array."""
+    if isinstance(left, np.ndarray) and left.shape[1] == 1:
+        return left * right  # an outer product, at which BLAS is slow
     return safe_sparse_dot(left, right, dense_output=True)
 
 
@@ -76,6 +83,16 @@ def blocks(count: int, width: int) -> list[slice]:
     """Slices of `count` rows, each holding about BLOCK_CELLS cells of this width."""
     height = max(1, BLOCK_CELLS // max(1, width))
     return [slice(start, start + height) for start in range(0, count, height)]
+
+
+def in_blocks(work: Callable[[slice], T], count: int, width: int) -> Iterator[T]:
+    """`work` on each of `blocks`, in order. A thread takes a whole block, as most steps use only one core."""
+    slices = blocks(count, width)
+    if len(slices) < 2:
+        yield from map(work, slices)
+        return
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(torch.get_num_threads(), _THREADS)) as pool:
+        yield from pool.map(work, slices)
 
 
 def largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -99,12 +116,11 @@ def largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:
     """`queries @ targets.T`, keeping only the `count` largest positive cells of each row."""
     shape = (queries.shape[0], targets.shape[0])
-    count = min(count, shape[1])
-    values, columns = np.zeros((shape[0], count), np.float32), np.zeros((shape[0], count), np.int32)
-    if values.size and abs(queries).sum():
-        targets = flipped(targets)
-        for block in blocks(*shape):
-            values[block], columns[block] = largest(product(queries[block], targets), count)
+    if not (shape[1] and abs(queries).sum()):
+        return sparse.csr_array(shape, dtype=np.float32)
+    targets = flipped(targets)
+    found = in_blocks(lambda block: largest(product(queries[block], targets), count), *shape)
+    values, columns = map(np.concatenate, zip(*found, strict=True))
     rows, places = np.nonzero(values > 0)
     return weighted(rows, columns[rows, places], values[rows, places], shape)
 

@@ -1,10 +1,12 @@
 """Training: WHIN, then CSAGNN, then a ranker for each direction. The validation episode reaches none of
 their inputs; once it has settled every choice, CSAGNN and the rankers learn from it too."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from graphdb.errors import NearhireError
-from graphdb.progress import step, track
+from graphdb.progress import track
 from graphdb.schema import APPLIED_TO, JOB, MEMBER, NodeType
 from ml.config import Schedule
 from ml.episodes import Episode, episodes
@@ -53,10 +55,11 @@ def train(material: Material) -> Model:
         if lessons:
             teach(csagnn, lessons[1:] or lessons, lessons[0], config.csagnn, rng, "Training CSAGNN")
         if earlier:
+            del lessons[2:]  # to free their memory
             rankers = _rankers(material, taught, csagnn, lessons[0].scene, rng)
             steps, rate = config.csagnn.round_steps, config.csagnn.learning_rate / 5
             brief = Schedule(learning_rate=rate, max_rounds=1, round_steps=steps)
-            teach(csagnn, lessons[:2], lessons[0], brief, rng, "Refitting CSAGNN")
+            teach(csagnn, lessons, lessons[0], brief, rng, "Refitting CSAGNN")
 
     report = Report(
         members=snapshot.count(MEMBER),
@@ -74,30 +77,37 @@ def _rankers(
     material: Material, taught: list[Episode], csagnn: Csagnn, scene: Scene, rng: np.random.Generator
 ) -> dict[NodeType, tuple[Ranker, Validation | None]]:
     """`taught[0]` is the validation episode, and `scene` its context."""
-    examples: dict[NodeType, list[Examples]] = {side: [] for side in _SIDES}
     trust: dict[NodeType, dict[str, float]] = {}
-    pools = {}
-    for episode in track([*taught[1:], taught[0]], "Finding training candidates"):
-        jobs = episode.context.jobs(episode.jobs)
-        found = signals(Evidence(episode.context, material.corpus, material.config.seed), jobs)
-        by_member = episode.targets[:, episode.jobs]
-        for side, relevant in ((JOB, by_member.T.tocsr()), (MEMBER, by_member)):
-            pools[side] = Pool(episode.context, jobs, side, material.config)
-            queries = rng.permutation(np.flatnonzero(np.diff(relevant.indptr)))[:_EPISODE_QUERIES]
-            if side not in trust:
-                trust[side] = measure_trust(Finder(found, pools[side]), relevant, queries)
-            examples[side].append(
-                Examples.found_by(Finder(found, pools[side], trust[side]), relevant, queries)
-            )
+    *training, validation = [
+        dict(_examples(material, episode, trust, rng))
+        for episode in track([*taught[1:], taught[0]], "Finding training candidates")
+    ]
     rankers = {}
-    with step("Fitting the rankers", len(_SIDES)) as advance:
-        for side in _SIDES:
-            *training, validation = examples.pop(side)
-            networks = NetworkScorer(csagnn, scene, pools[side]).add
-            ranker, report = fit_ranker(Examples.join(training), validation, networks, material.config.seed)
-            rankers[side] = ranker.model_copy(update={"trust": trust[side]} if report else {}), report
-            advance(1)
+    for side in track(_SIDES, "Fitting the rankers"):
+        networks = NetworkScorer(csagnn, scene, _pool(material, taught[0], side))
+        examples = Examples.join([episode.pop(side).answerable() for episode in training])
+        ranker, report = fit_ranker(examples, validation.pop(side), networks.add, material.config.seed)
+        rankers[side] = ranker.model_copy(update={"trust": trust[side]} if report else {}), report
     return rankers
+
+
+def _examples(
+    material: Material, episode: Episode, trust: dict[NodeType, dict[str, float]], rng: np.random.Generator
+) -> Iterator[tuple[NodeType, Examples]]:
+    """The first episode fills in `trust`."""
+    evidence = Evidence(episode.context, material.corpus, material.config.seed)
+    found = signals(evidence, episode.context.jobs(episode.jobs))
+    by_member = episode.targets[:, episode.jobs]
+    for side, relevant in ((JOB, by_member.T.tocsr()), (MEMBER, by_member)):
+        pool = _pool(material, episode, side)
+        queries = rng.permutation(np.flatnonzero(np.diff(relevant.indptr)))[:_EPISODE_QUERIES]
+        if side not in trust:
+            trust[side] = measure_trust(Finder(found, pool), relevant, queries)
+        yield side, Examples.found_by(Finder(found, pool, trust[side]), relevant, queries)
+
+
+def _pool(material: Material, episode: Episode, side: NodeType) -> Pool:
+    return Pool(episode.context, episode.context.jobs(episode.jobs), side, material.config)
 
 
 def _imitation(material: Material, rng: np.random.Generator) -> list[Episode]:

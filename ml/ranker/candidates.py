@@ -1,13 +1,13 @@
 """Finding candidates: each source signal votes for its best pairs, and those with most votes go on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from graphdb.schema import JOB
-from ml.matrices import Matrix, blocks, flipped, largest, product
+from ml.matrices import Matrix, flipped, in_blocks, largest, product
 from ml.pool import Pool
 from ml.ranker.pairs import Pairs
 from ml.signals import Signal
@@ -15,6 +15,7 @@ from ml.signals import Signal
 CANDIDATES = 200
 NEARNESS = "distance.nearness"
 _HALF_KM = 20
+_RANK_OFFSET = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,57 +25,63 @@ class Finder:
     trust: Mapping[str, float] = field(default_factory=dict)
     """The weight of each source's votes. One that is not named has weight 1."""
 
+    @cached_property
+    def sources(self) -> dict[str, float]:
+        weights = {signal.name: self.trust.get(signal.name, 1) for signal in self.signals if signal.source}
+        return {name: weight for name, weight in weights.items() if weight}
+
     def candidates(self, queries: np.ndarray, count: int = CANDIDATES) -> Iterator[Pairs]:
-        for block in blocks(len(queries), self.pool.width):
-            yield self._candidates(queries[block], count)
+        return in_blocks(lambda block: self._candidates(queries[block], count), len(queries), self.pool.width)
 
     def pairs(self, queries: np.ndarray, targets: np.ndarray) -> Pairs:
         """These pairs, [queries, any number], with the values that they would have as candidates."""
-        values, best = self.values(queries)
-        return self._gather(
-            queries, np.zeros_like(queries), targets, np.ones(targets.shape, bool), values, best
-        )
+        chosen = Pairs(queries, np.zeros_like(queries), targets, np.ones(targets.shape, bool), {}, {})
+        return self._with_values(chosen, self.evaluator(queries))
 
-    def values(self, queries: np.ndarray) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
-        """Each signal for all pairs of these queries, 0 for an ineligible one; and each query's highest."""
-        eligible = self.pool.eligible(queries).astype(np.float32)
-        values = {name: product(left[queries], right) for name, left, right in self._factors}
-        for value in values.values():
-            value *= eligible
-        return values, {name: value.max(axis=1, keepdims=True) for name, value in values.items()}
+    def evaluator(self, queries: np.ndarray) -> Callable[[str], np.ndarray]:
+        """From a signal's name to its [queries, targets] values, which are 0 for an ineligible pair."""
+        ineligible = np.flatnonzero(~self.pool.eligible(queries))
+
+        def evaluate(name: str) -> np.ndarray:
+            left, right = self._factors[name]
+            values = product(left[queries], right)
+            values.put(ineligible, 0)
+            return values
+
+        return evaluate
 
     def _candidates(self, queries: np.ndarray, count: int) -> Pairs:
         """Reciprocal rank fusion. Filters apply before the vote, so a narrow one still fills the list."""
-        values, best = self.values(queries)
-        wanted, near = self.pool.wanted(queries), self.pool.within_reach(queries)
-        allowed = (wanted & near).astype(np.float32)
+        evaluate, wanted = self.evaluator(queries), self.pool.wanted(queries)
+        allowed = (wanted & self.pool.within_reach(queries)).astype(np.float32)
         votes, rows = allowed.copy(), np.arange(len(queries))[:, None]
-        for signal in self.signals:
-            if signal.source and (trust := self.trust.get(signal.name, 1)):
-                value = values[signal.name]
-                value *= allowed
-                top, places = largest(value, count // 2)
-                votes[rows, places] += (top > 0) * (trust / (20 + np.arange(top.shape[1], dtype=np.float32)))
-        support, targets = largest(votes, count)
-        return self._gather(queries, (wanted & ~near).sum(axis=1), targets, support > 0, values, best)
+        kept = {name: evaluate(name) for name in self.sources}
+        for name, trust in self.sources.items():
+            top, places = largest(kept[name] * allowed, count // 2)
+            votes[rows, places] += (top > 0) * (trust / (_RANK_OFFSET + np.arange(top.shape[1])))
+        targets = np.sort(largest(votes, count)[1])
+        too_far = np.count_nonzero(wanted, axis=1) - np.count_nonzero(allowed, axis=1)
+        chosen = Pairs(queries, too_far, targets, allowed[rows, targets] > 0, {}, {})
+        return self._with_values(chosen, lambda name: kept.pop(name) if name in kept else evaluate(name))
 
-    def _gather(
-        self,
-        queries: np.ndarray,
-        too_far: np.ndarray,
-        targets: np.ndarray,
-        valid: np.ndarray,
-        values: dict[str, np.ndarray],
-        best: dict[str, np.ndarray],
-    ) -> Pairs:
-        own = {name: np.take_along_axis(value, targets, axis=1) for name, value in values.items()}
-        own[NEARNESS] = np.nan_to_num(_HALF_KM / (_HALF_KM + self.pool.distance(queries[:, None], targets)))
-        return Pairs(
-            queries, too_far, targets, valid, own, best | {NEARNESS: np.ones((len(queries), 1), np.float32)}
-        )
+    def _with_values(self, pairs: Pairs, evaluate: Callable[[str], np.ndarray]) -> Pairs:
+        """One signal's block at a time, so that they all reuse the same memory."""
+        cells = pairs.targets + np.arange(len(pairs.queries))[:, None] * self.pool.width
+        for name in self._factors:
+            values = evaluate(name)
+            pairs.values[name], pairs.best[name] = values.take(cells), values.max(axis=1, keepdims=True)
+        kilometres = self.pool.distance(pairs.queries[:, None], pairs.targets)
+        pairs.values[NEARNESS] = np.nan_to_num(_HALF_KM / (_HALF_KM + kilometres))
+        pairs.best[NEARNESS] = np.ones((len(pairs.queries), 1), np.float32)
+        return pairs
 
     @cached_property
-    def _factors(self) -> list[tuple[str, Matrix, Matrix]]:
-        if self.pool.side == JOB:
-            return [(signal.name, signal.jobs, flipped(signal.members)) for signal in self.signals]
-        return [(signal.name, signal.members, flipped(signal.jobs)) for signal in self.signals]
+    def _factors(self) -> dict[str, tuple[Matrix, Matrix]]:
+        """Signals share matrices, and each is transposed once."""
+        sides = {
+            s.name: (s.jobs, s.members) if self.pool.side == JOB else (s.members, s.jobs)
+            for s in self.signals
+        }
+        distinct = {id(targets): targets for _, targets in sides.values()}
+        transposed = {key: flipped(targets) for key, targets in distinct.items()}
+        return {name: (queries, transposed[id(targets)]) for name, (queries, targets) in sides.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -33,7 +34,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.pairs.queries)
 
-    @property
+    @cached_property
     def hits(self) -> np.ndarray:
         """[queries, candidates]"""
         return self.relevant[np.arange(len(self))[:, None], self.pairs.targets].toarray() * self.pairs.valid
@@ -43,7 +44,9 @@ class Examples:
 
     def answerable(self) -> "Examples":
         """The queries that have a hit among their candidates. The others teach nothing."""
-        rows = np.flatnonzero(self.hits.any(axis=1))
+        return self.rows(np.flatnonzero(self.hits.any(axis=1)))
+
+    def rows(self, rows: np.ndarray) -> "Examples":
         return Examples(self.pairs.rows(rows), self.relevant[rows])
 
     def ndcg(self, scores: np.ndarray) -> np.ndarray:
@@ -56,13 +59,12 @@ class Examples:
 
 def measure_trust(finder: Finder, relevant: sparse.csr_array, queries: np.ndarray) -> dict[str, float]:
     """Each source's weight in the vote, by how many hits it finds beside the best source."""
-    found = {signal.name: 0.0 for signal in finder.signals if signal.source}
-    queries = queries[:_TRUST_QUERIES]
+    found, queries = dict.fromkeys(finder.sources, 0.0), queries[:_TRUST_QUERIES]
     for block in blocks(len(queries), finder.pool.width):
-        values, hits = finder.values(queries[block])[0], relevant[queries[block]].toarray()
+        evaluate, hits = finder.evaluator(queries[block]), relevant[queries[block]].toarray()
         near = finder.pool.within_reach(queries[block])
         for name in found:
-            top, places = largest(values[name] * near, _TRUST_DEPTH)
+            top, places = largest(evaluate(name) * near, _TRUST_DEPTH)
             found[name] += float(np.take_along_axis(hits, places, axis=1)[top > 0].sum())
     if not (most := max(found.values(), default=0)):
         return {}

@@ -13,11 +13,14 @@ from ml.report import Validation
 
 _MIN_QUERIES = 20
 _FINALISTS = 50
+_SAMPLE = 1000
+_CONTRASTED = 100
+"""The blend is fitted on each list's hits and a random part of the rest, this many in all."""
 _PENALTY = 3.0
-_TREES = 150
+_TREES = 100
 _TREE_SETTINGS = {
     "objective": "lambdarank",
-    "learning_rate": 0.05,
+    "learning_rate": 0.07,
     "num_leaves": 15,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.3,
@@ -32,11 +35,13 @@ _TREE_SETTINGS = {
 def fit_ranker(
     training: Examples, validation: Examples, with_networks: Callable[[Pairs], Pairs], seed: int
 ) -> tuple[Ranker, Validation | None]:
-    """The networks have seen the training episodes' answers, so their weights come from validation alone."""
-    training = training.answerable()
+    """The networks have seen the training episodes' answers, so their weights come from validation alone.
+
+    Every training query has a hit.
+    """
     if len(training) < _MIN_QUERIES or not training.pairs.values:
         return Ranker(), None
-    blend = Ranker(blend=_fit_blend(training))
+    blend = Ranker(blend=_fit_blend(training, seed))
     finalists = validation.top(blend.blended(validation.pairs), _FINALISTS)
     finalists = Examples(with_networks(finalists.pairs), finalists.relevant)
 
@@ -48,7 +53,8 @@ def fit_ranker(
     joined = chosen.model_copy(update={"neural": _fit_networks(chosen, finalists)})
     chosen = joined if _beats(quality(joined), quality(chosen), errors=1) else chosen
 
-    single = max(training.pairs.values, key=lambda name: training.ndcg(training.pairs.values[name]).mean())
+    sample = training.rows(np.arange(len(training))[:: 1 + len(training) // _SAMPLE])
+    single = max(sample.pairs.values, key=lambda name: sample.ndcg(sample.pairs.values[name]).mean())
     alone = validation.ndcg(validation.pairs.feature(single))
     fused = not _beats(alone, quality(chosen), errors=1)
     report = Validation(
@@ -62,7 +68,7 @@ def fit_ranker(
         return Ranker(blend={f"{single}/best": 1}), report
 
     everything = Examples.join([training, validation.answerable()])
-    final = Ranker(blend=_fit_blend(everything), neural=chosen.neural)
+    final = Ranker(blend=_fit_blend(everything, seed), neural=chosen.neural)
     return (_with_trees(final, everything, seed) if chosen.trees else final), report
 
 
@@ -72,7 +78,10 @@ def _beats(challenger: np.ndarray, holder: np.ndarray, errors: float) -> bool:
     return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))
 
 
-def _fit_blend(examples: Examples) -> dict[str, float]:
+def _fit_blend(examples: Examples, seed: int) -> dict[str, float]:
+    examples = examples.top(
+        examples.hits + np.random.default_rng(seed).random(examples.hits.shape), _CONTRASTED
+    )
     forms = [f"{signal}/{form}" for signal in examples.pairs.values for form in ("best", "root")]
     names = list(dict.fromkeys([*FIXED_BLEND, *forms]))
     weights = _fit_softmax(examples, examples.pairs.features(names), [FIXED_BLEND.get(n, 0) for n in names])
@@ -94,7 +103,7 @@ def _fit_softmax(examples: Examples, features: np.ndarray, prior: Sequence[float
     hits = torch.nn.functional.normalize(torch.from_numpy(examples.hits), p=1)
     start = torch.tensor(prior, dtype=torch.float32)
     weights = start.clone().requires_grad_()
-    optimizer = torch.optim.LBFGS([weights], max_iter=80, line_search_fn="strong_wolfe")
+    optimizer = torch.optim.LBFGS([weights], max_iter=60, line_search_fn="strong_wolfe")
 
     def objective() -> torch.Tensor:
         optimizer.zero_grad()

@@ -36,16 +36,20 @@ class Pairs:
 
     def features(self, names: Sequence[str]) -> np.ndarray:
         """[valid pairs, names]"""
-        return np.array([self.feature(name)[self.valid] for name in names], np.float32).T
+        cells = np.flatnonzero(self.valid)
+        features = np.empty((len(names), len(cells)), np.float32)
+        for row, name in zip(features, names, strict=True):
+            self.feature(name).take(cells, out=row, mode="clip")
+        return features.T
 
     def order(self, scores: np.ndarray) -> np.ndarray:
-        """[queries, candidates]: places from the best down, ties in order of id, padding last."""
-        return np.lexsort((self.targets, -scores, ~self.valid))
+        """[queries, candidates]: places from the best down. Ties keep their order, and padding is last."""
+        return np.where(self.valid, -scores, np.inf).argsort(kind="stable")
 
     def top(self, scores: np.ndarray, count: int) -> "Pairs":
-        places = (np.arange(len(scores))[:, None], self.order(scores)[:, :count])
-        values = {name: value[places] for name, value in self.values.items()}
-        return replace(self, targets=self.targets[places], valid=self.valid[places], values=values)
+        cells = self.order(scores)[:, :count] + np.arange(len(scores))[:, None] * scores.shape[1]
+        values = {name: value.take(cells) for name, value in self.values.items()}
+        return replace(self, targets=self.targets.take(cells), valid=self.valid.take(cells), values=values)
 
     def adding(self, values: dict[str, np.ndarray]) -> "Pairs":
         return replace(self, values=self.values | values)

@@ -73,7 +73,8 @@ class Ranker(BaseModel):
 
 def _weighed(weights: dict[str, float], pairs: Pairs) -> np.ndarray:
     return sum(
-        (weight * pairs.feature(name) for name, weight in weights.items()), np.zeros(pairs.targets.shape)
+        (weight * pairs.feature(name) for name, weight in weights.items()),
+        np.zeros(pairs.targets.shape, np.float32),
     )
 
 

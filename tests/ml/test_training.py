@@ -55,8 +55,10 @@ def test_the_same_seed_gives_the_same_result_and_another_seed_does_not(matcher, 
 
 @pytest.mark.parametrize("dated", [False, True])
 def test_random_applications_cannot_be_predicted(make_market, make_material, dated):
-    """By chance nDCG@10 is about 0.025 among 240 members and 0.055 among 90 jobs. A leak gives far more."""
-    report = train(make_material(make_market(dated=dated, random_applications=True))).card.report
+    """By chance nDCG@10 is about 0.03 among 240 members and 0.07 among 90 jobs. A leak gives far more."""
+    report = train(
+        make_material(make_market(applications=2000, dated=dated, random_applications=True))
+    ).card.report
     assert report.candidates.ndcg < 0.09
     assert report.jobs_for_members.ndcg < 0.13
 
