@@ -21,8 +21,7 @@ def buttons(job_id: str, card: Card) -> None:
         size="medium",
         disabled=saved or not job_id,
         help=hint,
-        on_click=shortlisting.move,
-        args=(workspace(), job_id, card.id, SAVED),
+        on_click=lambda: shortlisting.move(workspace(), job_id, card.id, SAVED),
     )
     if st.button(
         "Reject",

@@ -21,7 +21,7 @@ def ask(job: Job) -> Filters:
         if not options:
             return []
         return st.multiselect(
-            markdown(label),
+            label,
             options,
             placeholder="Any",
             accept_new_options=True,
@@ -78,7 +78,7 @@ def _clear() -> None:
 
 
 def _label(column: str) -> str:
-    return column.replace("_", " ").capitalize()
+    return markdown(column.replace("_", " ").capitalize())
 
 
 def _off_limits(companies: list[str]) -> None:

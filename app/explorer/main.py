@@ -31,7 +31,6 @@ def main() -> None:
     with st.sidebar:
         session.blind_switch()
     with session.showing_progress():
-        session.workspace().revive()
         if page.url_path != links.DATA and inventory.is_empty(session.workspace()):
             links.go(links.DATA)
         page.run()

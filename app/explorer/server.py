@@ -21,6 +21,7 @@ _OPTIONS = {
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
     "client.disableDataExport": True,  # a table's own download would leave `=1+1` a formula
+    "logger.enableRich": False,
     "logger.hideWelcomeMessage": True,  # printing it can ask an outside host for this machine's address
     "server.enableAgentApi": False,
     "server.fileWatcherType": "none",

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -14,6 +15,7 @@ from graphdb.errors import NearhireError
 from graphdb.progress import Advance, shown_by
 
 _workspace: Workspace
+_checked = 0.0
 
 
 def serve_from(home: Workspace) -> None:
@@ -22,7 +24,14 @@ def serve_from(home: Workspace) -> None:
 
 
 def workspace() -> Workspace:
-    """One for all users, so that they share its connection and its loaded model."""
+    """One for all users, so that they share its connection and its loaded model.
+
+    It starts a local server that has stopped, so a callback asks for it anew rather than keeping it.
+    """
+    global _checked
+    if time.monotonic() - _checked > 1:
+        _checked = time.monotonic()
+        _workspace.revive()
     return _workspace
 
 

@@ -32,6 +32,7 @@ def trained_home(small: Path, tmp_path_factory: pytest.TempPathFactory) -> Itera
 def home(trained_home: Workspace) -> Iterator[Workspace]:
     """The trained home. A test's shortlists and off-limits marks go when it ends."""
     yield trained_home
+    trained_home.revive()
     trained_home.graph.write("MATCH ()-[entry:SHORTLISTED]->() DELETE entry")
     trained_home.graph.write("MATCH (company:Company) REMOVE company.off_limits")
 

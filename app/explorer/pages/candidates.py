@@ -1,8 +1,9 @@
 """Find candidates: from a job or a pasted description to a ranked list."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.explorer import cards, decisions, filter_panel, job_forms, links, pickers, wording
 from app.explorer.session import shown_name, workspace
@@ -24,7 +25,6 @@ class _View:
 
     top: int = _PAGE
     like: Card | None = None
-    compared: list[str] = field(default_factory=list)
 
 
 def show() -> None:
@@ -76,9 +76,7 @@ def _list(subject: str | Posting, job: Job) -> None:
         filters = filter_panel.ask(job)
         network = st.toggle("Use the network", True, help="Switch it off to see whom connections brought in.")
         st.space("stretch")
-        label = f"Compare {len(view.compared) or ''}"
-        if st.button(label, icon=":material/view_column:", size="medium", disabled=len(view.compared) < 2):
-            _compare(candidates.describe(workspace(), subject, view.compared), job)
+        toolbar_end = st.container(width="content")
     filter_panel.show_active(job, filters)
     if like := view.like:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -90,8 +88,13 @@ def _list(subject: str | Posting, job: Job) -> None:
         found = candidates.find(workspace(), search)
     if not network:
         _brought_in(candidates.brought_in(workspace(), search, found))
-    view.compared = [card.id for card in found.cards if card.id in view.compared]
-    places = [_card(card, job, rank, view) for rank, card in enumerate(found.cards, start=1)]
+    ticked = [card for card in found.cards if st.session_state.get(_tick(job, card))][:_COMPARED]
+    label = f"Compare {len(ticked) or ''}"
+    if toolbar_end.button(
+        label, key="compare", icon=":material/view_column:", size="medium", disabled=len(ticked) < 2
+    ):
+        _compare(ticked, job)
+    places = [_card(card, job, rank, view, ticked) for rank, card in enumerate(found.cards, start=1)]
     _footer(found, view)
 
     distant = [card.id for card in found.cards if not card.introducers]
@@ -101,7 +104,7 @@ def _list(subject: str | Posting, job: Job) -> None:
             place.html(cards.card(card, job, rank, paths[card.id]))
 
 
-def _card(card: Card, job: Job, rank: int, view: _View) -> st.delta_generator.DeltaGenerator:
+def _card(card: Card, job: Job, rank: int, view: _View, ticked: list[Card]) -> DeltaGenerator:
     """Returns the place of the card's text, to which a longer introduction path is added later."""
     with st.container(border=True, key=f"card-{rank}"):
         text, actions = st.columns([5, 2])
@@ -121,16 +124,13 @@ def _card(card: Card, job: Job, rank: int, view: _View) -> st.delta_generator.De
                 on_click=setattr,
                 args=(view, "like", card),
             )
-            ticked = card.id in view.compared
-            st.checkbox(
-                "Compare",
-                ticked,
-                key=f"compare-{job.id}-{card.id}",
-                disabled=not ticked and len(view.compared) == _COMPARED,
-                on_change=view.compared.remove if ticked else view.compared.append,
-                args=(card.id,),
-            )
+            is_full = len(ticked) == _COMPARED and card not in ticked
+            st.checkbox("Compare", key=_tick(job, card), disabled=is_full)
     return place
+
+
+def _tick(job: Job, card: Card) -> str:
+    return f"compare-{job.id}-{card.id}"
 
 
 def _brought_in(extra: list[Card]) -> None:

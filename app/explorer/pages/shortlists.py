@@ -99,13 +99,15 @@ def _entry(job: Job, entry: Entry, card: Card, stages: list[str]) -> None:
                 st.text_input("Reason", entry.reason or "", **writes(shortlisting.reject, entry.reason or ""))
             st.text_input("Note", entry.note or "", **writes(shortlisting.write_note, entry.note or ""))
         with work.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-            if not job.closed:
+            if not job.closed and entry.stage != REJECTED:
                 links.link(links.WHY, "Why this match", job=job.id, member=card.id)
             if job.has_insiders and st.button("Ask for an introduction", key=f"ask-{card.id}", size="medium"):
                 _request(job, card)
-            removal = (workspace(), job.id, card.id)
             st.button(
-                "Remove", key=f"remove-{card.id}", size="medium", on_click=shortlisting.remove, args=removal
+                "Remove",
+                key=f"remove-{card.id}",
+                size="medium",
+                on_click=lambda: shortlisting.remove(workspace(), job.id, card.id),
             )
 
 

@@ -10,6 +10,7 @@ from app.workflows.requests import Request
 from graphdb.cards import Card
 from graphdb.introductions import Introduction
 from graphdb.jobs import Job
+from graphdb.shortlists import REJECTED
 
 _PLAINLY = {"CSAGNN": "Fit of profile and circle", "WHIN embedding": "Place in the wider network"}
 _SLIGHT = 0.02
@@ -28,11 +29,13 @@ def show() -> None:
     if not (subject := found.id if found else posting) or not person:
         st.caption("Choose a job and a person, or follow **Why this match** on a candidate's card.")
         return
+    job, [card] = jobs.read(workspace(), subject), candidates.describe(workspace(), subject, [person.id])
+    _header(card, job)
+    if card.stage == REJECTED:
+        st.info("This person was rejected for this job. **Save** brings them back.")
+        return
     with st.spinner("Working out why"):
         explained = explaining.explain_match(workspace(), subject, person.id, Request())
-    job, [card] = jobs.read(workspace(), subject), candidates.describe(workspace(), subject, [person.id])
-
-    _header(card, job)
     with st.grid(2):
         with st.card("What counted", caption="How far each kind of evidence moved this person up or down."):
             _contributions(explained)
