@@ -124,13 +124,13 @@ def may_know(graph: Graph, member_id: str, limit: int) -> dict[str, Tie]:
 
 
 def headlines(graph: Graph, member_ids: list[str]) -> list[Row]:
-    """`id`, `name`, `title`, `company` and `location` of those who are discoverable, in the order given."""
+    """`id`, `name`, `title`, `company`, `location` and `summary` of the discoverable, in the order given."""
     return graph.read(
         """UNWIND range(0, size($uids) - 1) AS place
         MATCH (member:Nearhire {uid: $uids[place]}) WHERE coalesce(member.discoverable, true)
         RETURN member.id AS id, member.name AS name, head(member.titles) AS title,
                head([(member)-[:WORKED_AT {current: true}]->(firm:Company:Nearhire) | firm.name]) AS company,
-               head(member.locations) AS location
+               head(member.locations) AS location, member.summary AS summary
         ORDER BY place""",
         uids=[MEMBER.uid(id) for id in member_ids],
     )

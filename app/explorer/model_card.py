@@ -71,10 +71,11 @@ def _age(moment: datetime) -> str:
 
 
 def _stale(people: int, jobs: int) -> None:
-    new = f" New since then: {counted(people, 'person', 'people')} and {counted(jobs, 'open job')}."
+    kinds = (people, "person", "people"), (jobs, "open job", "open jobs")
+    new = " and ".join(counted(*kind) for kind in kinds if kind[0])
     st.warning(
-        f"The data has changed since the lists were made.{new if people or jobs else ''} Lists include the changes "
-        "but take longer to appear. Similar people and the skill map wait for a refresh.",
+        f"The data has changed since the last refresh{f', and has gained {new}' if new else ''}. "
+        "Lists include the changes but take longer to appear. Similar people and the skill map lag behind.",
         icon=":material/update:",
     )
 

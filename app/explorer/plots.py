@@ -110,6 +110,8 @@ def _text(name: str, longest: int = 120) -> str:
 
 def _show(figure: go.Figure, key: str, height: int) -> None:
     figure.update_layout(
-        margin={"l": 0, "t": 0, "b": 0}, legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+        height=height,
+        margin={"l": 0, "t": 0, "b": 0},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     )
     st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False})

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from app.explorer import links
-from app.explorer.session import shown_name
+from app.explorer.plots import clipped
+from app.explorer.session import shown_name, unnamed
 from app.explorer.text import dotted, html
 from graphdb.connection import Row
 
@@ -36,8 +37,12 @@ def people(headlines: Sequence[Row], if_empty: str = "", note: Callable[[Row], s
             links.PEOPLE,
             {"member": row["id"]},
             shown_name(row["id"], row["name"]),
-            [dotted(row["title"], row["company"], row["location"]), note(row)],
+            [dotted(row["title"], row["company"], row["location"]) or _opening(row), note(row)],
         )
         for row in headlines
     ]
     show(entries, if_empty)
+
+
+def _opening(headline: Row) -> str:
+    return clipped(unnamed(headline["summary"] or "", headline["name"]), 80)

@@ -44,12 +44,14 @@ def load(
     *,
     may_remove_many: bool = False,
 ) -> Report:
-    """As if the files were one folder, which no message names. The counts go by input table."""
+    """No message names the temporary folder. The counts go by input table."""
     with TemporaryDirectory(prefix="nearhire-") as scratch:
         folder = Path(scratch, "upload")
         folder.mkdir()
-        for file in files:
-            _save(file, folder)
+        # A zip is named by itself, since the tables of one that lies beside other files are passed over.
+        archives = [_save(file, Path(scratch)) for file in files if file.name.lower().endswith(".zip")]
+        loose = [_save(file, folder) for file in files if not file.name.lower().endswith(".zip")]
+        paths = [*archives, folder] if loose else archives
         if mapping:
             options = replace(options, mapping=_save(mapping, Path(scratch)))
 
@@ -58,7 +60,7 @@ def load(
             return inside.replace(f"{scratch}{os.sep}", "")
 
         try:
-            report = loading.load(workspace, [folder], options, lambda _: may_remove_many)
+            report = loading.load(workspace, paths, options, lambda _: may_remove_many)
         except NearhireError as error:
             raise NearhireError(plain(str(error))) from error
     faults = [fault._replace(file=plain(fault.file), problem=plain(fault.problem)) for fault in report.faults]
@@ -67,7 +69,10 @@ def load(
         for count in report.counts
         if count.type not in _DERIVED
     ]
-    return replace(report, counts=counts, notes=list(map(plain, report.notes)), faults=faults)
+    columns = [column._replace(file=plain(column.file)) for column in report.columns]
+    return replace(
+        report, counts=counts, columns=columns, notes=list(map(plain, report.notes)), faults=faults
+    )
 
 
 def _save(file: Upload, folder: Path) -> Path:

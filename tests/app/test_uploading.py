@@ -1,7 +1,9 @@
 """The workflows behind the Data and models page."""
 
+import shutil
 import tempfile
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +44,22 @@ def test_no_name_leads_out_of_the_temporary_folder(workspace, tmp_path, monkeypa
     uploading.load(workspace, files, LoadOptions())
     assert inventory.contents(workspace)["People"] == 4
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+
+
+def test_an_archive_a_document_and_a_mapped_export_load_together(workspace, small, tmp_path):
+    archive = Path(shutil.make_archive(str(tmp_path / "archive"), "zip", small.parent / "linkedin-export"))
+    files = [
+        Upload("archive.zip", archive.read_bytes()),
+        Upload("Rae Ito.txt", b"Rae Ito\nrae@example.com\n\nExperience\nNurse at City Clinic, 2019 - 2024\n"),
+        Upload("export.csv", b"Nummer,Vorname\n7,Eva\n"),
+    ]
+    mapping = Upload("mapping.toml", b'[members]\nid = "Nummer"\nname = "Vorname"\n')
+    options = LoadOptions(owner="https://example.com/in/mika-sol", documents="resumes")
+    report = uploading.load(workspace, files, options, mapping)
+    assert ("export.csv", "Vorname", "members", "name") in report.columns
+    names = {row["name"] for row in workspace.graph.read("MATCH (m:Member) RETURN m.name AS name")}
+    assert names == {"Mika Sol", "Omar Saleh, PhD", "Lea Brandt", "Rae Ito", "Eva"}
+    assert uploading.check(workspace, files, options, mapping).counts == []
 
 
 def test_a_sync_removes_a_large_share_only_when_allowed(workspace):

@@ -128,12 +128,12 @@ def test_an_empty_database_takes_an_upload_and_then_asks_for_training(
         visit(page, "/insights")
         expect(page.get_by_text("1. Upload")).to_be_visible()
         page.locator("input[type=file]").first.set_input_files(files)
-        expect(page.get_by_text("1 row cannot be loaded")).to_be_visible()
+        expect(page.get_by_text("1 record cannot be loaded")).to_be_visible()
         load = page.get_by_role("button", name="Load", exact=True)
         expect(load).to_be_disabled()
         assert workspace.graph.read("MATCH (m:Member) RETURN m") == []
 
-        page.get_by_text("Leave the bad rows out, and load the rest").click()
+        page.get_by_text("Leave the bad records out, and load the rest").click()
         load.click()
         expect(page.get_by_test_id("stMetricValue").first).to_have_text("11", timeout=90_000)
         visit(page, "/people?member=m2")

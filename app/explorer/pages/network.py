@@ -23,6 +23,9 @@ class _Trail:
     def click(self, id: str) -> None:
         self.clicks.append(id)
 
+    def undo(self) -> None:
+        del self.clicks[-1:]
+
 
 def show() -> None:
     st.title("Network")
@@ -52,7 +55,7 @@ def _explore(person: Found) -> None:
             label_visibility="collapsed",
         )
         st.space("stretch")
-        st.button("Undo", icon=":material/undo:", on_click=trail.clicks.pop, disabled=not trail.clicks)
+        st.button("Undo", icon=":material/undo:", on_click=trail.undo, disabled=not trail.clicks)
         st.button("Start over", on_click=trail.clicks.clear, disabled=not trail.clicks)
     picture = network.around(workspace(), person.id, layers, trail.clicks)
     opened = [uid for uid in (start, *trail.clicks) if uid in picture.nodes]
