@@ -28,7 +28,7 @@ def show_outcome() -> None:
             st.success(markdown(task.outcome.result()), icon=":material/check_circle:")
 
 
-@st.fragment(run_every=0.5)
+@st.fragment(run_every=2)  # each run takes time from the work, which shares this process
 def _progress(task: tasks.Task) -> None:
     if task.outcome.done():
         st.rerun()
