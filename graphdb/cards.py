@@ -31,7 +31,7 @@ RETURN m.id AS id, m.name AS name, coalesce(m.titles, []) AS titles, coalesce(m.
        EXISTS {{ (m)-[:WORKED_AT]->(company) }} AS worked_there,
        m IN applicants AS applied,
        COUNT {{ (m)-[:APPLIED_TO]->(other)<-[:POSTED]-(company) WHERE other <> job }} AS applied_before,
-       [c IN contacts WHERE c IN insiders | [c.id, coalesce(c.name, c.id)]] AS introducers,
+       [c IN contacts WHERE c IN insiders | [c.id, coalesce(c.name, c.id)]] AS known,
        size([c IN contacts WHERE c IN applicants]) AS contacts_applied,
        size([c IN contacts[..$sampled] WHERE any(s IN [(c)-[:MASTERS]->(s) | s] WHERE s IN wanted)])
          AS contacts_skilled,
@@ -82,8 +82,8 @@ def cards(graph: Graph, job_id: str, skill_ids: Sequence[str], member_ids: Seque
         members=[MEMBER.uid(id) for id in member_ids],
         sampled=_SAMPLED,
     )
-    found = {row["id"]: row | {"introducers": [Person(*p) for p in row["introducers"]]} for row in rows}
-    return [Card(**found[id]) for id in member_ids if id in found]
+    found = {row["id"]: Card(introducers=[Person(*p) for p in row.pop("known")], **row) for row in rows}
+    return [found[id] for id in member_ids if id in found]
 
 
 def most_like(graph: Graph, member_id: str, among: Sequence[str]) -> list[str]:

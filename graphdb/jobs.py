@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graphdb import revision
-from graphdb.connection import Graph
+from graphdb.connection import Graph, Row
 from graphdb.schema import JOB, OWNED, NodeType
 
 
@@ -40,7 +40,10 @@ def read(graph: Graph, id: str) -> Job | None:
     )
     if not rows:
         return None
-    return Job(**rows[0] | {name: tuple(rows[0][name]) for name in ("locations", "skills", "sources")})
+    fields: Row = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in rows[0].items()
+    }
+    return Job(**fields)
 
 
 def names(graph: Graph, node: NodeType, ids: Sequence[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A candidate as HTML: one card, several side by side, and the chain of people that leads to one."""
 
 from collections.abc import Callable, Sequence
+from textwrap import shorten
 
 from app.explorer import wording
 from app.explorer.session import shown_name, unnamed
@@ -10,8 +11,8 @@ from graphdb.introductions import Introduction
 from graphdb.jobs import Job
 from graphdb.shortlists import REJECTED
 
-_SKILLS = 8
-_SUMMARY = 140
+_MET, _MISSING = 6, 5
+_SUMMARY = 100
 
 
 def heading(card: Card, rank: int | None = None, *, stage: bool = True) -> str:
@@ -24,7 +25,9 @@ def heading(card: Card, rank: int | None = None, *, stage: bool = True) -> str:
     if card.stage and stage:
         badges += chips([card.stage.capitalize()], "plain" if card.stage == REJECTED else "info")
     number = f'<span class="rank">{rank}</span>' if rank else ""
-    about = wording.headline(card) or _shortened(unnamed(card.summary or "", card.name))
+    about = wording.headline(card) or shorten(
+        unnamed(card.summary or "", card.name), _SUMMARY, placeholder=" …"
+    )
     name = html(shown_name(card.id, card.name))
     return (
         f'<div class="who">{number}<span class="name">{name}</span>{badges}</div>'
@@ -34,9 +37,11 @@ def heading(card: Card, rank: int | None = None, *, stage: bool = True) -> str:
 
 def card(card: Card, job: Job, rank: int, path: Introduction | None = None) -> str:
     introducers = wording.introducers(card, path)
+    met = chips([f"✓ {skill}" for skill in card.met], "good", _MET)
+    missing = chips(card.missing, "absent", _MISSING)
     return (
         f'<div class="card">{heading(card, rank)}<div>{html(wording.reason(card, job))}</div>'
-        f'<div class="chips">{_met(card)}{_missing(card)}</div>'
+        f'<div class="chips">{met}{missing}</div>'
         + (f'<div class="introducers">{html(introducers)}</div>' if introducers else "")
         + "</div>"
     )
@@ -68,19 +73,3 @@ def chain(path: Introduction) -> str:
     ties = [f'<span class="tie">{html(tie.sentence)}</span>' for tie in path.ties]
     steps = "".join(person + tie for person, tie in zip(people, [*ties, ""], strict=True))
     return f'<div class="chain">{steps}</div>'
-
-
-def _met(card: Card) -> str:
-    return chips([f"✓ {skill}" for skill in card.met[:_SKILLS]], "good") + _more(card.met, "met")
-
-
-def _missing(card: Card) -> str:
-    return chips(card.missing[:_SKILLS], "absent") + _more(card.missing, "missing")
-
-
-def _more(skills: list[str], word: str) -> str:
-    return chips([f"{len(skills) - _SKILLS} more {word}"]) if len(skills) > _SKILLS else ""
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _SUMMARY else f"{text[:_SUMMARY].rsplit(' ', 1)[0]}…"

@@ -29,7 +29,8 @@ def pick_person(label: str = "Person", parameter: str = "member", *, suggest: bo
 
 def pick(node: NodeType, label: str, parameter: str, hint: str, *, suggest: bool = False) -> Found | None:
     """A search box, and the node that `?parameter=` names. `suggest` lists some while none is chosen."""
-    chosen = searching.named(workspace(), node, id) if (id := st.query_params.get(parameter)) else None
+    id = st.query_params.get(parameter)
+    chosen = searching.named(workspace(), node, id) if id else None
     _search(node, label, parameter, hint, suggest and not chosen)
     if id and not chosen:
         st.warning(f"This link names a {node.label.lower()} that is not available.")

@@ -41,7 +41,7 @@ def as_excel(lines: list[Line]) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet("Shortlist")
-        for row, cells in enumerate([lines[0].keys(), *(line.values() for line in lines)]):
+        for row, cells in enumerate([list(lines[0]), *(list(line.values()) for line in lines)]):
             for column, cell in enumerate(cells):
                 sheet.write_string(row, column, cell)
         sheet.set_row(0, cell_format=book.add_format({"bold": True}))

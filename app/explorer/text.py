@@ -23,9 +23,16 @@ def html(text: object) -> str:
     return escape(str(text))
 
 
-def chips(texts: Iterable[object], tone: Tone = "plain") -> str:
-    """HTML for small labels. Put several inside `<div class="chips">`."""
-    return "".join(f'<span class="chip {tone}">{html(text)}</span>' for text in texts)
+def chips(texts: Iterable[object], tone: Tone = "plain", most: int | None = None) -> str:
+    """HTML for small labels, to put inside `<div class="chips">`. Those beyond `most` share the last one."""
+    labels = list(map(html, texts))
+    rest = labels[most:] if most else []
+    shown = "".join(f'<span class="chip {tone}">{label}</span>' for label in labels[:most])
+    return (
+        f'{shown}<span class="chip {tone}" title="{", ".join(rest)}">+{len(rest)} more</span>'
+        if rest
+        else shown
+    )
 
 
 def dotted(*parts: object) -> str:

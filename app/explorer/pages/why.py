@@ -16,6 +16,7 @@ _PLAINLY = {"CSAGNN": "Fit of profile and circle", "WHIN embedding": "Place in t
 _SLIGHT = 0.02
 """A part below this share of the largest gets no bar of its own."""
 _MARKED_WORDS = 8
+_SKILLS = 10
 
 
 def show() -> None:
@@ -78,15 +79,13 @@ def _contributions(explained: explaining.Explained) -> None:
 
 def _skills(explained: explaining.Explained) -> None:
     skills = explained.why.skills
+    related = [f"{wanted} (has {own})" for wanted, own in skills.related.items()]
+    inferred = [f"{skill} ({counted(count, 'connection')})" for skill, count in skills.inferred.items()]
     groups = {
-        "Has": chips(skills.met, "good"),
-        "Has a skill that often goes with it": chips(
-            [f"{wanted} (has {own})" for wanted, own in skills.related.items()], "info"
-        ),
-        "Does not list": chips(skills.missing, "absent"),
-        "May have, going by their connections": chips(
-            [f"{skill} ({counted(count, 'connection')})" for skill, count in skills.inferred.items()], "note"
-        ),
+        "Has": chips(skills.met, "good", _SKILLS),
+        "Has a skill that often goes with it": chips(related, "info", _SKILLS // 2),
+        "Does not list": chips(skills.missing, "absent", _SKILLS),
+        "May have, going by their connections": chips(inferred, "note", _SKILLS // 2),
     }
     shown = [
         f'<div class="muted">{title}</div><div class="chips">{g}</div>' for title, g in groups.items() if g
