@@ -65,7 +65,7 @@ def measure(folder, sides, seeds, home):
     finally:
         workspace.server.stop()
     truth = pd.read_csv(folder / "truth.csv", dtype=str, keep_default_na=False)
-    for seed in range(seeds):
+    for seed in seeds:
         for network in [True, False][: 1 + (folder / "input" / "connections.csv").exists()]:
             config = MatchingConfig(seed=seed, network=network)
             material, measured = Material(snapshot, config, home / "text.sqlite", torch.device("cpu")), {}
@@ -80,7 +80,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--sets", nargs="*", help="by default, all")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     options = parser.parse_args()
 
     peers = defaultdict(dict)
