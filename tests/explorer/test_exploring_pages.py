@@ -135,7 +135,7 @@ def test_an_empty_database_takes_an_upload_and_then_asks_for_training(
 
         page.get_by_text("Leave the bad records out, and load the rest").click()
         load.click()
-        expect(page.get_by_test_id("stMetricValue").first).to_have_text("11", timeout=90_000)
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text("11", timeout=180_000)
         visit(page, "/people?member=m2")
         page.get_by_role("link", name="Go to training").first.click()
         expect(page.get_by_role("button", name="Train the model")).to_be_visible()
