@@ -48,9 +48,10 @@ def show() -> None:
 def _header(job: Job) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         about = dotted("" if job.id else "Not saved", job.company, *job.locations)
+        skills = chips(job.skills, most=6)
         st.html(
             f'<div class="card"><h2 class="job">{html(wording.job_title(job))}</h2>'
-            f'<div class="chips"><span class="muted">{html(about)}</span>{chips(job.skills, most=6)}</div></div>'
+            f'<div class="chips"><span class="muted">{html(about)}</span>{skills}</div></div>'
         )
         if job.id:
             links.link(links.SHORTLISTS, "Shortlist", ":material/checklist:", job=job.id)
