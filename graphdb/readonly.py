@@ -50,7 +50,7 @@ def run(graph: Graph, cypher: str, parameters: Row, *, max_rows: int, seconds: f
             if "TransactionTimedOut" not in str(error.code):
                 raise
             raise NearhireError(
-                f"The query ran over {seconds:g} s. Narrow it, or raise --timeout."
+                f"The query ran over {seconds:g} s. Narrow it, or run it with `nearhire query --timeout`."
             ) from error
     return Answer([dict(record.items()) for record in records[:max_rows]], len(records) > max_rows)
 

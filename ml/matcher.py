@@ -18,7 +18,7 @@ from ml.pool import Pool
 from ml.ranker.candidates import CANDIDATES, Finder
 from ml.ranker.pairs import Pairs
 from ml.ranker.ranker import Ranker
-from ml.signals import Evidence, signals
+from ml.signals import Evidence, Signal, signals
 from ml.snapshot import Jobs, Snapshot
 
 COLUMNS = ["job_id", "member_id", "rank", "score", "csagnn_score", "too_far"]
@@ -34,18 +34,41 @@ class Matcher:
         self.model, self.material, self.snapshot = model, material, snapshot or material.snapshot
         self.evidence = Evidence(self.snapshot, material.corpus, model.card.config.seed)
         self.scene = Scene(self.snapshot, material.texts, model.whin, model.card.config.csagnn)
+        self._forgetful: dict[tuple[NodeType, int], Matcher] = {}
 
     def forgetting(self, side: NodeType, row: int) -> "Matcher":
         """As if this job, or member, had no applications, so that none counts as evidence for itself."""
         others = self.snapshot.links(APPLIED_TO)["target" if side == JOB else "source"].to_numpy() != row
         if others.all():
             return self
-        return Matcher(self.model, self.material, self.snapshot.keeping({APPLIED_TO: others}))
+        if not (forgetful := self._forgetful.get((side, row))):
+            forgetful = Matcher(self.model, self.material, self.snapshot.keeping({APPLIED_TO: others}))
+            self._forgetful = {(side, row): forgetful}  # only the last, which is asked for again and again
+        return forgetful
+
+    @cached_property
+    def open_jobs(self) -> Jobs:
+        return self.snapshot.jobs(self.snapshot.listed(JOB))
+
+    def signals(self, jobs: Jobs) -> list[Signal]:
+        return self._open_signals if jobs is self.open_jobs else signals(self.evidence, jobs)
+
+    @cached_property
+    def _open_signals(self) -> list[Signal]:
+        return signals(self.evidence, self.open_jobs)
 
     @cached_property
     def unconnected(self) -> "Matcher":
         """As if nobody had a connection."""
         return Matcher(self.model, self.material, self.snapshot.without(CONNECTED_TO))
+
+    def warm_up(self) -> None:
+        """Do now the work that the first list would otherwise wait for."""
+        open_jobs = self.snapshot.listed(JOB)
+        busiest = open_jobs[np.argsort(self.evidence.applied.sum(axis=0)[open_jobs])[-1:]]
+        list(self.ranking(JOB, self.snapshot.jobs(busiest)).lists(1))
+        for encoder in (self.material.corpus.encoder, self.material.texts.encoder):
+            encoder.warm_up()
 
     def ranking(
         self,
@@ -59,7 +82,7 @@ class Matcher:
 
         `among` and the location settings of `config` narrow the pool.
         """
-        jobs = self.snapshot.jobs(self.snapshot.listed(JOB)) if jobs is None else jobs
+        jobs = self.open_jobs if jobs is None else jobs
         ranker = self.model.card.rankers[side.label]
         if model == ModelName.csagnn:
             ranker = Ranker(trust=ranker.trust, blend={}, neural={"csagnn": 1})
@@ -74,7 +97,7 @@ class Ranking:
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(signals(self.matcher.evidence, self.pool.jobs), self.pool, self.ranker.trust)
+        return Finder(self.matcher.signals(self.pool.jobs), self.pool, self.ranker.trust)
 
     @cached_property
     def networks(self) -> NetworkScorer:

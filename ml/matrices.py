@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -79,6 +80,25 @@ def product(left: Matrix, right: Matrix) -> np.ndarray:
     return safe_sparse_dot(left, right, dense_output=True)
 
 
+class Targets:
+    """[targets, features], to be multiplied by blocks of queries."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self._matrix = matrix
+
+    def against(self, queries: Matrix) -> np.ndarray:
+        """[queries, targets]. For a single query, transposing the targets would cost more than it saves."""
+        if queries.shape[0] == 1:
+            return (self._matrix @ (queries if isinstance(queries, np.ndarray) else queries.toarray())[0])[
+                None
+            ]
+        return product(queries, self._transposed)
+
+    @cached_property
+    def _transposed(self) -> Matrix:
+        return flipped(self._matrix)
+
+
 def blocks(count: int, width: int) -> list[slice]:
     """Slices of `count` rows, each holding about BLOCK_CELLS cells of this width."""
     height = max(1, BLOCK_CELLS // max(1, width))
@@ -118,8 +138,8 @@ def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:
     shape = (queries.shape[0], targets.shape[0])
     if not (shape[1] and abs(queries).sum()):
         return sparse.csr_array(shape, dtype=np.float32)
-    targets = flipped(targets)
-    found = in_blocks(lambda block: largest(product(queries[block], targets), count), *shape)
+    against = Targets(targets).against
+    found = in_blocks(lambda block: largest(against(queries[block]), count), *shape)
     values, columns = map(np.concatenate, zip(*found, strict=True))
     rows, places = np.nonzero(values > 0)
     return weighted(rows, columns[rows, places], values[rows, places], shape)

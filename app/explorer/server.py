@@ -61,4 +61,4 @@ def _warm(workspace: Workspace) -> None:
     """Load the model before the first click needs it. A new home's server waits for its first load."""
     if not (workspace.server and workspace.server.is_new):
         with suppress(NearhireError):
-            models.matcher(workspace)
+            models.matcher(workspace).warm_up()

@@ -56,10 +56,9 @@ def prepare(
         jobs, number = snapshot.new_job(node, query.skills, query.companies), 0
     else:
         row = row_of(snapshot, side, query)
-        jobs = snapshot.jobs(np.array([row]) if side == JOB else snapshot.listed(JOB))
-        number = 0 if side == JOB else row
         if request.pool != PoolName.new:
             matcher = matcher.forgetting(side, row)
+        jobs, number = (snapshot.jobs(np.array([row])), 0) if side == JOB else (matcher.open_jobs, row)
 
     targets = (snapshot.nodes[MEMBER] if side == JOB else jobs.table)["id"]
     among = np.ones(len(targets), bool)

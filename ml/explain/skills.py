@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from graphdb.people import enough_witnesses
 from graphdb.schema import CONNECTED_TO, MASTERS, REQUIRES, SKILL
 from ml.matrices import flipped, product, unit_rows
 from ml.signals.evidence import Evidence, remembered
@@ -12,8 +13,6 @@ from ml.snapshot import Jobs
 
 _RELATED = 0.3
 """Two skills are related when the cosine of the profiles and jobs that list them is at least this."""
-_WITNESSES, _WITNESS_SHARE = 2, 0.2
-"""A skill is inferred when this many connections list it, and this share of those who list any."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ def compare_skills(evidence: Evidence, jobs: Jobs, member: int) -> Skills:
             s: held[row.argmax()] for s, row in zip(unmet, likeness, strict=True) if row.max() >= _RELATED
         }
     around = masters[snapshot.matrix(CONNECTED_TO)[[member]].indices]
-    enough = max(_WITNESSES, _WITNESS_SHARE * np.count_nonzero(np.diff(around.indptr)))
+    enough = enough_witnesses(int(np.count_nonzero(np.diff(around.indptr))))
     witnesses = around.sum(axis=0)
     return Skills(
         met=[name(skill) for skill in np.intersect1d(required, held)],

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from graphdb.schema import JOB
-from ml.matrices import Matrix, flipped, in_blocks, largest, product
+from ml.matrices import Matrix, Targets, in_blocks, largest
 from ml.pool import Pool
 from ml.ranker.pairs import Pairs
 from ml.signals import Signal
@@ -44,7 +44,7 @@ class Finder:
 
         def evaluate(name: str) -> np.ndarray:
             left, right = self._factors[name]
-            values = product(left[queries], right)
+            values = right.against(left[queries])
             values.put(ineligible, 0)
             return values
 
@@ -76,12 +76,11 @@ class Finder:
         return pairs
 
     @cached_property
-    def _factors(self) -> dict[str, tuple[Matrix, Matrix]]:
+    def _factors(self) -> dict[str, tuple[Matrix, Targets]]:
         """Signals share matrices, and each is transposed once."""
         sides = {
             s.name: (s.jobs, s.members) if self.pool.side == JOB else (s.members, s.jobs)
             for s in self.signals
         }
-        distinct = {id(targets): targets for _, targets in sides.values()}
-        transposed = {key: flipped(targets) for key, targets in distinct.items()}
-        return {name: (queries, transposed[id(targets)]) for name, (queries, targets) in sides.items()}
+        shared = {id(targets): Targets(targets) for _, targets in sides.values()}
+        return {name: (queries, shared[id(targets)]) for name, (queries, targets) in sides.items()}

@@ -29,7 +29,7 @@ class Signal:
 
     @property
     def present(self) -> bool:
-        return all(np.any(side.data if sparse.issparse(side) else side) for side in (self.members, self.jobs))
+        return all(np.any(side.data if sparse.issparse(side) else side) for side in (self.jobs, self.members))
 
 
 @dataclass(frozen=True, eq=False)

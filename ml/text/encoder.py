@@ -44,6 +44,10 @@ class Encoder:
         places = zip(encoded["offset_mapping"][0], encoded["special_tokens_mask"][0], strict=True)
         return [span for span, special in places if not special]
 
+    def warm_up(self) -> None:
+        """Load the model now, rather than for the first new text."""
+        list(self._run(["text"]))
+
     def _fetch(self, kind: str, texts: Sequence[str]) -> list[np.ndarray]:
         def encode(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
             for text, states, special in self._run(missing):
