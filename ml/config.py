@@ -28,6 +28,12 @@ class TextConfig(_Section):
     columns: tuple[str, ...] = ()
     """The user's own columns of members and jobs that the models read, as part of the text."""
 
+    @model_validator(mode="after")
+    def _nothing_personal(self) -> "TextConfig":
+        if personal := {"name", "email", "profile_url"}.intersection(self.columns):
+            raise ValueError(f"names and contact details never reach a model, so remove {min(personal)}")
+        return self
+
 
 class Schedule(_Section):
     """Training goes in rounds, and is validated after each."""

@@ -4,6 +4,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from graphdb.errors import NearhireError
+from ml.config import TextConfig
 from ml.text.cache import TextCache
 from ml.text.encoder import Encoder
 
@@ -51,3 +52,8 @@ def test_each_distinct_text_is_encoded_once_for_each_model(tmp_path):
 def test_a_missing_encoder_is_named(tmp_path):
     with pytest.raises(NearhireError, match="Cannot load the text encoder"):
         encoder(tmp_path, str(tmp_path / "no such" / "folder")).means(["text"])
+
+
+def test_a_name_cannot_be_made_a_model_input():
+    with pytest.raises(ValueError, match="remove name"):
+        TextConfig(columns=("licence", "name"))
