@@ -1,6 +1,7 @@
 """The published model: what the graph records of it, and the matcher that ranks with it."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from weakref import WeakKeyDictionary
 from app.workspace import Workspace
 from graphdb import publishing, revision
 from graphdb.errors import NearhireError
+from graphdb.schema import JOB, MEMBER, Relation
 from ml.config import Device, MatchingConfig
 from ml.report import Report
 
@@ -83,3 +85,13 @@ def matcher(workspace: Workspace) -> "Matcher":
             model = Model.load(model_folder(workspace, current.version), graph.device)
             _matchers[workspace] = state, Matcher(model, graph)
         return _matchers[workspace][1]
+
+
+def reconsider(workspace: Workspace, job_id: str, member_id: str, answers: Sequence[Relation]) -> None:
+    """Drop the kept matcher if it has read one of these answers for the pair, which was just taken back."""
+    with _loading:
+        if workspace in _matchers:
+            snapshot = _matchers[workspace][1].snapshot
+            pair = snapshot.find(MEMBER, [member_id])[0], snapshot.find(JOB, [job_id])[0]
+            if min(pair) >= 0 and any(snapshot.matrix(answer)[pair] for answer in answers):
+                del _matchers[workspace]

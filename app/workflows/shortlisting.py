@@ -1,11 +1,12 @@
 """Shortlists: who was saved or rejected for a job, how far each has come, and the list as a table."""
 
-from app.workflows import candidates
+from app.workflows import candidates, models
 from app.workspace import Workspace
 from graphdb import shortlists
 from graphdb.cards import Card
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
+from graphdb.schema import APPLIED_TO, DECLINED
 from graphdb.shortlists import REJECTED, Entry
 
 _OVERVIEW = 30
@@ -14,6 +15,8 @@ _OVERVIEW = 30
 def move(workspace: Workspace, job_id: str, member_id: str, stage: str) -> None:
     """Put the member on the shortlist, if need be, and at this stage."""
     _update(workspace, job_id, member_id, stage=stage)
+    if stage != REJECTED:
+        models.reconsider(workspace, job_id, member_id, [DECLINED])
 
 
 def reject(workspace: Workspace, job_id: str, member_id: str, reason: str) -> None:
@@ -26,6 +29,7 @@ def write_note(workspace: Workspace, job_id: str, member_id: str, note: str) -> 
 
 def remove(workspace: Workspace, job_id: str, member_id: str) -> None:
     shortlists.remove(workspace.graph, job_id, member_id)
+    models.reconsider(workspace, job_id, member_id, [APPLIED_TO, DECLINED])
 
 
 def shortlist(workspace: Workspace, job_id: str) -> list[tuple[Entry, Card]]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.workflows import loading, matching, models, training
+from app.workflows import loading, matching, models, shortlisting, training
 from app.workflows.requests import PoolName, Request
 from app.workspace import Workspace
 from graphdb.errors import NearhireError
@@ -139,3 +139,11 @@ def test_refresh_rescores_with_the_same_model_only_after_a_change(loaded):
 
 def test_refresh_refuses_a_bad_duration(run_cli):
     assert "30m, 24h or 7d" in run_cli("refresh", "--every", "daily").stderr
+
+
+def test_a_rejection_that_is_taken_back_stops_counting(loaded):
+    shortlisting.reject(loaded, "j1", "m1", "")
+    training.train(loaded)
+    assert "m1" not in listed(loaded, "j1", top=99)
+    shortlisting.remove(loaded, "j1", "m1")
+    assert listed(loaded, "j1", top=99)[0] == "m1"
