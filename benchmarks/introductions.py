@@ -60,7 +60,7 @@ def measure(graph: Graph, random: np.random.Generator) -> None:
             seconds = []
             for _ in range(5):
                 start = time.perf_counter()
-                found = introductions(graph, job, [str(member) for member in members])
+                found = introductions(graph, f"Job:{job}", [str(member) for member in members])
                 seconds.append(time.perf_counter() - start)
             print(
                 f"{staff['n']:5} insiders, {name:7}: {1000 * np.median(seconds) / BATCH:4.0f} ms a member, "

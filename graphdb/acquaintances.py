@@ -9,15 +9,18 @@ from typing import Any
 
 import neo4j
 
-from graphdb.schema import JOB, MEMBER
+from graphdb.schema import MEMBER
 from graphdb.ties import Background, Role, Tie
 
 _HIDDEN = "MATCH (p:Member:Nearhire) WHERE p.discoverable = false RETURN id(p)"
 
 _MEMBERS = "UNWIND $uids AS uid MATCH (p:Nearhire {uid: uid}) RETURN p.id, id(p)"
 
-_INSIDERS = """
-MATCH (:Nearhire {uid: $uid})<-[:POSTED]-(:Company:Nearhire)<-[:WORKED_AT {current: true}]-(p:Member:Nearhire)
+HIRING = "(:Nearhire {uid: $hirer})<-[:POSTED*0..1]-(company:Company:Nearhire)"
+"""Binds `company`, from the uid of one of its jobs or from its own."""
+
+_INSIDERS = f"""
+MATCH {HIRING}<-[:WORKED_AT {{current: true}}]-(p:Member:Nearhire)
 RETURN collect(DISTINCT id(p))
 """
 
@@ -64,9 +67,9 @@ class Acquaintances:
         found = self._rows(_MEMBERS, uids=[MEMBER.uid(id) for id in ids])
         return {id: number for id, number in found if number not in self._hidden}
 
-    def insiders(self, job_id: str) -> set[int]:
-        """Who works now at the company that posted the job."""
-        [(people,)] = self._rows(_INSIDERS, uid=JOB.uid(job_id))
+    def insiders(self, hirer: str) -> set[int]:
+        """Who works now at the company of HIRING."""
+        [(people,)] = self._rows(_INSIDERS, hirer=hirer)
         return set(people) - self._hidden
 
     def read_contacts(self, people: Iterable[int]) -> None:

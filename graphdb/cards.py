@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphdb.acquaintances import Person
+from graphdb.acquaintances import HIRING, Person
 from graphdb.connection import Graph
 from graphdb.schema import JOB, MEMBER, OWNED, SKILL
 from graphdb.shortlists import WAS_APPROACHED
 
 _CARDS = f"""
 OPTIONAL MATCH (job:{OWNED} {{uid: $job}})
-OPTIONAL MATCH (job)<-[:POSTED]-(company:{OWNED})
+OPTIONAL MATCH {HIRING}
 WITH job, company,
      COLLECT {{ MATCH (job)-[:REQUIRES]->(skill:{OWNED}) RETURN skill }}
        + COLLECT {{ UNWIND $skills AS uid MATCH (skill:{OWNED} {{uid: uid}}) RETURN skill }} AS wanted,
@@ -30,7 +30,7 @@ RETURN m.id AS id, m.name AS name, coalesce(m.titles, []) AS titles, coalesce(m.
        m IN insiders AS works_there,
        EXISTS {{ (m)-[:WORKED_AT]->(company) }} AS worked_there,
        m IN applicants AS applied,
-       COUNT {{ (m)-[:APPLIED_TO]->(other)<-[:POSTED]-(company) WHERE other <> job }} AS applied_before,
+       COUNT {{ (m)-[:APPLIED_TO]->(other)<-[:POSTED]-(company) WHERE other.uid <> $job }} AS applied_before,
        [c IN contacts WHERE c IN insiders | [c.id, coalesce(c.name, c.id)]] AS known,
        size([c IN contacts WHERE c IN applicants]) AS contacts_applied,
        size([c IN contacts[..$sampled] WHERE any(s IN [(c)-[:MASTERS]->(s) | s] WHERE s IN wanted)])
@@ -73,11 +73,14 @@ class Card:
     """The titles of other jobs."""
 
 
-def cards(graph: Graph, job_id: str, skill_ids: Sequence[str], member_ids: Sequence[str]) -> list[Card]:
+def cards(
+    graph: Graph, job_id: str, hirer: str, skill_ids: Sequence[str], member_ids: Sequence[str]
+) -> list[Card]:
     """In the order of `member_ids`. `skill_ids` stand in for a job that is not in the graph."""
     rows = graph.read(
         _CARDS,
         job=JOB.uid(job_id),
+        hirer=hirer,
         skills=[SKILL.uid(id) for id in skill_ids],
         members=[MEMBER.uid(id) for id in member_ids],
         sampled=_SAMPLED,

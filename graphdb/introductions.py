@@ -34,16 +34,17 @@ class Introduction:
 
 
 def introductions(
-    graph: Graph, job_id: str, member_ids: Sequence[str], limit: int = 3
+    graph: Graph, hirer: str, member_ids: Sequence[str], limit: int = 3
 ) -> dict[str, list[Introduction]]:
     """For each member, the best path from each of up to `limit` insiders: shortest first, then strongest.
 
+    `hirer` is the uid of the job, or of its company.
     The list is empty for a member who is unknown, not discoverable or more than three hops away.
     """
 
     def find(transaction: neo4j.ManagedTransaction) -> dict[str, list[Introduction]]:
         known = Acquaintances(transaction)
-        search, members = _Search(known, known.insiders(job_id)), known.members(member_ids)
+        search, members = _Search(known, known.insiders(hirer)), known.members(member_ids)
         return {id: search.best(members[id], limit) if id in members else [] for id in member_ids}
 
     with graph.session() as session:

@@ -24,7 +24,7 @@ class Job:
     @property
     def has_insiders(self) -> bool:
         """Whether there is a company in the graph whose staff could introduce a candidate."""
-        return bool(self.id and self.company)
+        return bool(self.company)
 
 
 def read(graph: Graph, id: str) -> Job | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from graphdb.acquaintances import HIRING
 from graphdb.connection import Graph
 from graphdb.schema import JOB, MEMBER, OWNED, NodeType, Relation
 
@@ -36,14 +37,14 @@ def with_value(graph: Graph, column: str, values: Sequence[str]) -> set[str]:
     )
 
 
-def known_to_insiders(graph: Graph, job_id: str) -> set[str]:
+def known_to_insiders(graph: Graph, hirer: str) -> set[str]:
     """Connected to someone who works now at the job's company."""
     return _ids(
         graph,
-        f"""MATCH {_JOB}<-[:POSTED]-(:{OWNED})<-{_CURRENT}-(insider:{MEMBER.labels})
+        f"""MATCH {HIRING}<-{_CURRENT}-(insider:{MEMBER.labels})
         WHERE coalesce(insider.discoverable, true)
         WITH DISTINCT insider MATCH (insider)-[:CONNECTED_TO]-{_MEMBER}""",
-        job=JOB.uid(job_id),
+        hirer=hirer,
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.match import ModelOption
+from app.cli.match import LocationOption, ModelOption, TextOption, chosen_job
 from app.cli.options import workspace
 from app.cli.output import Format, FormatOption, Row, print_rows
 from app.workflows.requests import Request
@@ -20,15 +20,20 @@ _WORDS = 5
 
 def explain(
     context: typer.Context,
-    job: Annotated[str, typer.Option(help="The job's id.")],
     member: Annotated[str, typer.Option(help="The member's id.")],
+    job: Annotated[str | None, typer.Option(help="The job's id.")] = None,
+    text: TextOption = None,
+    location: LocationOption = None,
     model: ModelOption = ModelName.ranker,
     format: FormatOption = Format.table,
 ) -> None:
     """Say why a member matches a job, and who can introduce them."""
     from app.workflows import explaining
 
-    explained = explaining.explain_match(workspace(context), job, member, Request(model=model))
+    home = workspace(context)
+    explained = explaining.explain_match(
+        home, chosen_job(home, job, text, location), member, Request(model=model)
+    )
     if format is Format.json:
         print_rows([_whole(explained)], format)
     else:
@@ -52,7 +57,11 @@ def _whole(explained: "Explained") -> Row:
 def _lines(explained: "Explained") -> Iterator[tuple[str, str, float | None]]:
     why, details = explained.why, explained.details
     person = _person(details["member_id"], details["name"])
-    yield "Score", f"{person} for {details['job_title'] or details['job_id']}", why.score
+    yield (
+        "Score",
+        f"{person} for {details['job_title'] or details['job_id'] or 'this description'}",
+        why.score,
+    )
     if details["works_there"]:
         yield "Note", f"Already works at {details['company']}", None
     for topic, value in why.contributions.items():

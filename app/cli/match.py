@@ -9,24 +9,30 @@ from app.cli.options import workspace
 from app.cli.output import Format, FormatOption, print_rows
 from app.cli.terminal import remark
 from app.cli.train import FIXED_BLEND
-from app.workflows.requests import PoolName, Request
+from app.workflows.requests import PoolName, Posting, Request
 from graphdb.errors import NearhireError
 from ml.config import ModelName
 
 if TYPE_CHECKING:
     from app.workflows.matching import Matches
+    from app.workspace import Workspace
+
+_JOB_COLUMNS = ("rank", "job_id", "job_title", "company", "job_locations", "score")
+_MEMBER_COLUMNS = ("rank", "member_id", "name", "titles", "locations", "score", "introducers")
 
 ModelOption = Annotated[ModelName, typer.Option(help="The default ranker, or CSAGNN alone.")]
+TextOption = Annotated[
+    Path | None, typer.Option(help="A job description that is not in the graph, title first.")
+]
+LocationOption = Annotated[list[str] | None, typer.Option(help="Where the job in --text is.")]
 
 
 def match(
     context: typer.Context,
     job: Annotated[str | None, typer.Option(help="Rank members for the job with this id.")] = None,
     member: Annotated[str | None, typer.Option(help="Rank open jobs for the member with this id.")] = None,
-    text: Annotated[
-        Path | None, typer.Option(help="Rank members for the description in this file, title first.")
-    ] = None,
-    location: Annotated[list[str] | None, typer.Option(help="Where the job in --text is.")] = None,
+    text: TextOption = None,
+    location: LocationOption = None,
     top: Annotated[int, typer.Option(min=1, help="How many to list.")] = Request.top,
     model: ModelOption = ModelName.ranker,
     pool: Annotated[
@@ -36,34 +42,40 @@ def match(
     format: FormatOption = Format.table,
 ) -> None:
     """Rank members for a job, or jobs for a member."""
-    from app.workflows import matching
+    from app.workflows import candidates, matching
 
     if sum(given is not None for given in (job, member, text)) != 1:
         raise NearhireError("Give one of --job, --member and --text.")
-    if location and not text:
-        raise NearhireError("--location goes with --text. A job in the graph has its own locations.")
     home, request = workspace(context), Request(top, model, pool, location_filter=False if anywhere else None)
-    if member is not None:
-        matches = matching.for_member(home, member, request)
-    elif job is not None:
-        matches = matching.for_job(home, job, request)
-    elif text:
+    if member is not None and not location:
+        print_matches(matching.for_member(home, member, request), format, of_jobs=True)
+    else:
+        subject = chosen_job(home, job, text, location)
+        print_matches(
+            candidates.with_introducers(home, subject, matching.for_job(home, subject, request)), format
+        )
+
+
+def chosen_job(
+    home: "Workspace", job: str | None, text: Path | None, locations: list[str] | None
+) -> str | Posting:
+    if locations and not text:
+        raise NearhireError("--location goes with --text. The graph has its own jobs' places.")
+    if job is not None and not text:
+        return job
+    if job is None and text:
         from app.workflows import postings
 
-        matches = matching.for_job(home, postings.from_file(home, text, location or ()), request)
-    print_matches(matches, format, of_jobs=member is not None)
+        return postings.from_file(home, text, locations or ())
+    raise NearhireError("Give one of --job and --text.")
 
 
 def print_matches(matches: "Matches", format: Format, *, of_jobs: bool = False) -> None:
     rows = matches.rows
     if format is Format.table:
-        shown = (
-            ["job_id", "job_title", "company", "job_locations"]
-            if of_jobs
-            else ["member_id", "name", "titles", "locations"]
-        )
+        shown = _JOB_COLUMNS if of_jobs else _MEMBER_COLUMNS
         rows = [
-            {column: row[column] for column in ("rank", *shown, "score")}
+            {column: row[column] for column in shown if column in row}
             | {"note": [note for note in ("works there", "applied") if row[note.replace(" ", "_")]]}
             for row in rows
         ]

@@ -10,6 +10,7 @@ from app.workflows import filtering, jobs, postings
 from app.workflows.requests import Posting
 from graphdb.jobs import Job
 
+_EXAMPLE = "The job's title\nCompany: its name, to see who can introduce you\n\nThe description"
 _PLACES = "Separate several with a semicolon. Leave it empty to search everywhere."
 
 
@@ -21,7 +22,7 @@ def pasted() -> Posting | None:
 @st.dialog("Paste a description", width="medium")
 def paste() -> None:
     with st.form("paste", border=False):
-        text = st.text_area("Description", height=260, placeholder="The first line is the job's title.")
+        text = st.text_area("Description", height=260, placeholder=_EXAMPLE)
         places = st.text_input("Location", help=_PLACES)
         if st.form_submit_button("Find people", type="primary"):
             st.session_state.posting = postings.from_text(workspace(), text, _split(places))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from app.workflows import filtering, matching
 from app.workflows.filtering import Filters
-from app.workflows.requests import PoolName, Posting, Request
+from app.workflows.requests import PoolName, Posting, Request, hirer, id_of
 from app.workspace import Workspace
 from graphdb import cards, pools, revision
 from graphdb.cards import Card
@@ -27,10 +27,6 @@ class Search:
     filters: Filters = field(default_factory=Filters)
     like: str | None = None
     """A member's id. The list is then ordered by likeness to them."""
-
-    @property
-    def job_id(self) -> str:
-        return self.job if isinstance(self.job, str) else ""
 
 
 @dataclass(frozen=True)
@@ -55,18 +51,32 @@ def brought_in(workspace: Workspace, search: Search, without_network: Candidates
 
 
 def describe(workspace: Workspace, job: str | Posting, member_ids: Sequence[str]) -> list[Card]:
-    job_id, skills = (job, ()) if isinstance(job, str) else ("", job.skills)
-    return cards.cards(workspace.graph, job_id, skills, member_ids)
+    skills = () if isinstance(job, str) else job.skills
+    return cards.cards(workspace.graph, id_of(job), hirer(job), skills, member_ids)
 
 
-def best_paths(workspace: Workspace, job_id: str, member_ids: Sequence[str]) -> dict[str, Introduction]:
+def with_introducers(workspace: Workspace, job: str | Posting, matches: matching.Matches) -> matching.Matches:
+    """Adds to each row the member's connections who work at the hiring company."""
+    facts = {
+        card.id: {
+            "works_there": card.works_there,
+            "introducers": [person.name for person in card.introducers],
+        }
+        for card in describe(workspace, job, [row["member_id"] for row in matches.rows])
+    }
+    return replace(matches, rows=[row | facts.get(row["member_id"], {}) for row in matches.rows])
+
+
+def best_paths(
+    workspace: Workspace, job: str | Posting, member_ids: Sequence[str]
+) -> dict[str, Introduction]:
     """For those who have one. It is slower than a card, so a page asks after it has drawn them."""
-    return _best_paths(workspace.graph, job_id, tuple(member_ids), revision.current(workspace.graph))
+    return _best_paths(workspace.graph, hirer(job), tuple(member_ids), revision.current(workspace.graph))
 
 
 @lru_cache(maxsize=64)
-def _best_paths(graph: Graph, job_id: str, ids: tuple[str, ...], _revision: str) -> dict[str, Introduction]:
-    return {id: paths[0] for id, paths in introductions(graph, job_id, ids, limit=1).items() if paths}
+def _best_paths(graph: Graph, hirer: str, ids: tuple[str, ...], _revision: str) -> dict[str, Introduction]:
+    return {id: paths[0] for id, paths in introductions(graph, hirer, ids, limit=1).items() if paths}
 
 
 def _ranked(workspace: Workspace, search: Search, top: int) -> matching.Matches:
@@ -75,11 +85,11 @@ def _ranked(workspace: Workspace, search: Search, top: int) -> matching.Matches:
     request = Request(
         top, pool=search.pool, location_filter=own_place, commute_km=filters.radius_km, network=search.network
     )
-    barred = pools.at_stage(graph, search.job_id, REJECTED)
+    barred = pools.at_stage(graph, id_of(search.job), REJECTED)
     if search.pool != PoolName.applicants:  # whoever applied was not approached
         barred |= pools.off_limits(graph)
 
-    among = filtering.passing(workspace, search.job_id, filters)
+    among = filtering.passing(workspace, search.job, filters)
     if among is None:
         # The stored list's spare places usually make up for those who are barred, and then no model runs.
         longer = max(top, workspace.settings.matching.stored_candidates)

@@ -1,13 +1,11 @@
 """Why a member is matched to a job, and who can introduce them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
 from app.workflows import matching, ranking
-from app.workflows.requests import PoolName, Posting, Request
+from app.workflows.requests import PoolName, Posting, Request, hirer, id_of
 from app.workspace import Workspace
 from graphdb import listing
 from graphdb.connection import Row
@@ -15,6 +13,7 @@ from graphdb.errors import NearhireError
 from graphdb.introductions import Introduction, introductions
 from graphdb.schema import JOB, MEMBER
 from ml.explain import Explanation, explain
+from ml.pool import Pool
 
 
 @dataclass(frozen=True)
@@ -29,33 +28,29 @@ class Explained:
 
 def explain_match(workspace: Workspace, job: str | Posting, member_id: str, request: Request) -> Explained:
     """The score is the one in the job's list under `request`. An applicant's is the one among applicants."""
+    graph, pair = workspace.graph, (id_of(job), member_id)
     matching.require_listed(workspace, MEMBER, member_id)
     if isinstance(job, str):
         matching.require_listed(workspace, JOB, job)
-    if not (explained := explain_matches(workspace, job, [member_id], request)):
-        raise NearhireError(
-            f"Member '{member_id}' declined this job or was rejected, so the pair has no score."
-        )
-    return explained[member_id]
+    details = listing.details(graph, [pair]).get(pair)
+    rankings = (
+        ranking.prepare(workspace, JOB, job, replace(request, pool=pool))[0]
+        for pool in (request.pool, PoolName.all)
+    )
+    holding = next((found for found in rankings if _holds(found.pool, member_id)), None) if details else None
+    if not (details and holding):
+        raise NearhireError(f"Member '{member_id}' declined this job or was rejected, so it has no score.")
+
+    why = explain(holding, ranking.row_of(holding.pool.snapshot, MEMBER, member_id))
+    names = listing.names(graph, list(why.connections.effects))
+    effects = {other: fall for other, fall in why.connections.effects.items() if other in names}
+    return Explained(
+        {"job_id": pair[0], "member_id": member_id} | details,
+        replace(why, connections=replace(why.connections, effects=effects)),
+        names,
+        introductions(graph, hirer(job), [member_id])[member_id],
+    )
 
 
-def explain_matches(
-    workspace: Workspace, job: str | Posting, member_ids: Sequence[str], request: Request
-) -> dict[str, Explained]:
-    """For members of the job's list under `request`. Those who may not be shown are left out."""
-    graph, job_id = workspace.graph, job if isinstance(job, str) else ""
-    details = listing.details(graph, [(job_id, id) for id in member_ids])
-    prepared = cache(lambda pool: ranking.prepare(workspace, JOB, job, replace(request, pool=pool))[0])
-    paths = introductions(graph, job_id, member_ids)
-    explained = {}
-    for (_, id), shown in details.items():
-        member = ranking.row_of(prepared(request.pool).pool.snapshot, MEMBER, id)
-        pools = (prepared(pool) for pool in (request.pool, PoolName.all))
-        if not (holding := next((p for p in pools if p.pool.eligible(np.array([0]))[0, member]), None)):
-            continue
-        why = explain(holding, member)
-        names = listing.names(graph, list(why.connections.effects))
-        effects = {other: fall for other, fall in why.connections.effects.items() if other in names}
-        why = replace(why, connections=replace(why.connections, effects=effects))
-        explained[id] = Explained({"job_id": job_id, "member_id": id} | shown, why, names, paths[id])
-    return explained
+def _holds(pool: Pool, member_id: str) -> bool:
+    return bool(pool.eligible(np.array([0]))[0, ranking.row_of(pool.snapshot, MEMBER, member_id)])

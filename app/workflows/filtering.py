@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from app.workflows.requests import Posting, hirer, id_of
 from app.workspace import Workspace
 from graphdb import off_limits, pools, revision
 from graphdb.connection import Graph
@@ -43,9 +44,9 @@ class Choices:
     """`industry`, and the settings' `filter_columns`."""
 
 
-def passing(workspace: Workspace, job_id: str, filters: Filters) -> set[str] | None:
+def passing(workspace: Workspace, job: str | Posting, filters: Filters) -> set[str] | None:
     """None if nothing is filtered."""
-    sets = list(_sets(workspace, job_id, filters))
+    sets = list(_sets(workspace, job, filters))
     return set.intersection(*sets) if sets else None
 
 
@@ -64,7 +65,7 @@ def change_off_limits(workspace: Workspace, before: Sequence[str], after: Sequen
     off_limits.mark(workspace.graph, [name for name in after if name not in before], True)
 
 
-def _sets(workspace: Workspace, job_id: str, filters: Filters) -> Iterator[set[str]]:
+def _sets(workspace: Workspace, job: str | Posting, filters: Filters) -> Iterator[set[str]]:
     graph = workspace.graph
     if filters.near and not filters.anywhere:
         yield _near(graph, filters.near, filters.radius_km or workspace.settings.matching.commute_km)
@@ -77,9 +78,9 @@ def _sets(workspace: Workspace, job_id: str, filters: Filters) -> Iterator[set[s
         if values:
             yield pools.with_value(graph, column, values)
     if filters.reachable:
-        yield pools.known_to_insiders(graph, job_id)
+        yield pools.known_to_insiders(graph, hirer(job))
     if filters.applied_before:
-        yield pools.past_applicants(graph, job_id)
+        yield pools.past_applicants(graph, id_of(job))
 
 
 def _near(graph: Graph, place: str, radius_km: float) -> set[str]:

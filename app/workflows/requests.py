@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+from graphdb.schema import COMPANY, JOB
 from ml.config import ModelName
 
 
@@ -36,3 +37,12 @@ class Posting:
     locations: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     companies: tuple[str, ...] = ()
+
+
+def id_of(job: str | Posting) -> str:
+    return job if isinstance(job, str) else ""
+
+
+def hirer(job: str | Posting) -> str:
+    """The uid that leads to the hiring company: the job's, or for a posting the company's own."""
+    return JOB.uid(job) if isinstance(job, str) else COMPANY.uid("".join(job.companies[:1]))

@@ -143,3 +143,13 @@ def test_a_description_that_is_not_in_the_graph(ask, tmp_path):
     file.write_text("Krankenpfleger\nNight shifts on a ward, with patient care.", "utf-8-sig")
     assert set(members(ask("match", "--text", file, "--top", 2))) == {"7", "NA"}
     assert members(ask("match", "--text", file, "--location", "Oslo")) == ["m9", "m8"]
+
+
+def test_a_description_that_names_its_company_gets_introductions(ask, tmp_path):
+    file = tmp_path / "job.txt"
+    file.write_text("Pipeline Builder\nCompany: northwind\n\nYou know Spark and SQL.")
+    rows = {row["member_id"]: row for row in ask("match", "--text", file)}
+    assert rows["m3"]["works_there"] and rows["m2"]["introducers"] == ["Chidi Okafor"]
+    (why,) = ask("explain", "--text", file, "--member", "007")
+    assert why["score"] == pytest.approx(rows["007"]["score"], abs=1e-4)
+    assert [person["id"] for person in why["introductions"][0]["people"]] == ["m3", "m2", "007"]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from graphdb import introductions as search
 from graphdb.connection import Graph
 from graphdb.introductions import introductions
+from graphdb.schema import JOB
 from graphdb.ties import Role
 
 NOW = "9999-12-31"
@@ -52,7 +53,7 @@ def attach(graph: Graph, members: Iterable[str], relation: str, name: str, **pro
 
 
 def paths(graph: Graph, member: str, limit: int = 3) -> list[str]:
-    found = introductions(graph, "j1", [member], limit)[member]
+    found = introductions(graph, JOB.uid("j1"), [member], limit)[member]
     return ["-".join(person.id for person in introduction.people) for introduction in found]
 
 
@@ -60,13 +61,13 @@ def test_the_small_case(graph):
     build(
         graph, ["m1-m2", "m2-m3", "007-m2", "m1-m3", "m4-7", "m6-m2", "m6-m9", "m5-m1"], ["m3", "m6"], ["m6"]
     )
-    found = introductions(graph, "j1", ["m2", "m4", "m6", "m9", "m3", "nobody"])
+    found = introductions(graph, JOB.uid("j1"), ["m2", "m4", "m6", "m9", "m3", "nobody"])
     [introduction] = found.pop("m2")
     assert [(person.id, person.name) for person in introduction.people] == [("m3", "M3"), ("m2", "M2")]
     assert [tie.sentence for tie in introduction.ties] == ["1 mutual connection"]
     assert found == {"m4": [], "m6": [], "m9": [], "m3": [], "nobody": []}
     assert paths(graph, "m5") == ["m3-m1-m5"]
-    assert introductions(graph, "no such job", ["m2"]) == {"m2": []}
+    assert introductions(graph, JOB.uid("no such job"), ["m2"]) == {"m2": []}
 
 
 def test_ties_rank_the_insiders(graph):
@@ -77,7 +78,9 @@ def test_ties_rank_the_insiders(graph):
     attach(graph, ["after"], "WORKED_AT", "Contoso", start=date(2020, 1, 1), end=date(2021, 1, 1))
     attach(graph, ["undated"], "WORKED_AT", "Contoso")
     attach(graph, ["m", "classmate", "colleague"], "STUDIED_AT", "TU Berlin")
-    assert [(i.people[0].id, i.ties[0].sentence) for i in introductions(graph, "j1", ["m"], 4)["m"]] == [
+    assert [
+        (i.people[0].id, i.ties[0].sentence) for i in introductions(graph, JOB.uid("j1"), ["m"], 4)["m"]
+    ] == [
         ("colleague", "worked together at Contoso; both studied at TU Berlin"),
         ("undated", "both worked at Contoso"),
         ("classmate", "both studied at TU Berlin"),
@@ -108,7 +111,7 @@ def test_nodes_of_other_applications_are_not_read(graph):
         """
     )
     try:
-        [introduction] = introductions(graph, "j1", ["m"])["m"]
+        [introduction] = introductions(graph, JOB.uid("j1"), ["m"])["m"]
         assert introduction.ties[0].mutual_connections == 0
     finally:
         graph.write("MATCH (foreign:Member {id: 'foreign'}) DETACH DELETE foreign")
@@ -156,7 +159,7 @@ SOME = st.sets(st.sampled_from(PEOPLE), max_size=3)
 def test_agrees_with_a_breadth_first_search(graph, pairs, insiders, hidden):
     build(graph, map("-".join, pairs), insiders, hidden)
     contacts = {p: {q for q in PEOPLE if {(p, q), (q, p)} & pairs and not {p, q} & hidden} for p in PEOPLE}
-    for member, found in introductions(graph, "j1", list(PEOPLE), limit=3).items():
+    for member, found in introductions(graph, JOB.uid("j1"), list(PEOPLE), limit=3).items():
         hops, frontier = {member: 0}, {member}
         for distance in (1, 2, 3):
             reached = {q for p in frontier for q in contacts[p]} - hops.keys()

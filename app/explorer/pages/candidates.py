@@ -99,7 +99,7 @@ def _list(subject: str | Posting, job: Job) -> None:
     _footer(found, view)
 
     distant = [card.id for card in found.cards if not card.introducers]
-    paths = candidates.best_paths(workspace(), job.id, distant) if job.has_insiders and distant else {}
+    paths = candidates.best_paths(workspace(), subject, distant) if job.has_insiders and distant else {}
     for rank, (card, place) in enumerate(zip(found.cards, places, strict=True), start=1):
         if card.id in paths:
             place.html(cards.card(card, job, rank, paths[card.id]))

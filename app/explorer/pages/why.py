@@ -126,9 +126,7 @@ def _connections(explained: explaining.Explained) -> None:
 
 def _introductions(paths: list[Introduction], job: Job) -> None:
     if not job.has_insiders:
-        st.markdown(
-            "Introductions start from the staff of the job's company. Save the job with one to see them."
-        )
+        st.markdown("Introductions start from the staff of the job's company. Give the job one to see them.")
     elif not paths:
         st.markdown(f"Nobody at {markdown(job.company)} is within three steps of this person.")
     else:
