@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from graphdb.errors import NearhireError
 from graphdb.progress import step
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NodeType
 from ml.config import MatchingConfig, ModelName
@@ -85,6 +86,8 @@ class Matcher:
         jobs = self.open_jobs if jobs is None else jobs
         ranker = self.model.card.rankers[side.label]
         if model == ModelName.csagnn:
+            if not self.model.card.report.csagnn_trained:
+                raise NearhireError("CSAGNN had no job to learn from. Load some, and run `nearhire train`.")
             ranker = Ranker(trust=ranker.trust, blend={}, neural={"csagnn": 1})
         return Ranking(self, Pool(self.snapshot, jobs, side, config or self.material.config, among), ranker)
 
@@ -108,13 +111,14 @@ class Ranking:
     ) -> Iterator[pd.DataFrame]:
         """Frames of COLUMNS that hold whole lists, by default for all the jobs or all discoverable members.
 
-        Without `csagnn`, `csagnn_score` is 0 unless the ranker needs it.
+        Without `csagnn`, `csagnn_score` is None unless the ranker needs it.
         """
         if not (len(self.pool.jobs) and self.pool.snapshot.count(MEMBER)):
             return
         if queries is None:
             for_jobs = self.pool.side == JOB
             queries = np.arange(len(self.pool.jobs)) if for_jobs else self.pool.snapshot.listed(MEMBER)
+        csagnn &= self.matcher.model.card.report.csagnn_trained
         top = min(top, self.pool.width)
         count = max(CANDIDATES, 2 * top)
         finalists = top + _SPARE_FINALISTS if self.ranker.blend else count
@@ -137,7 +141,7 @@ class Ranking:
             self.pool.snapshot.nodes[MEMBER]["id"].array[members],
             places + 1,
             pairs.values["score"][pairs.valid].astype(float),
-            pairs.feature("csagnn")[pairs.valid].astype(float),
+            pairs.values["csagnn"][pairs.valid].astype(float) if "csagnn" in pairs.values else None,
             pairs.too_far[rows],
         )
         return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))

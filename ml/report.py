@@ -20,6 +20,8 @@ class Report(BaseModel):
     applications: int
     link_auc: float | None
     """WHIN's AUC on held-out links against random ones."""
+    csagnn_trained: bool = True
+    """False where there was no pair to learn from, as in a graph with no jobs. It then gives no score."""
     candidates: Validation | None
     """Of lists for jobs. None where there was too little history, and the fixed blend ranks."""
     jobs_for_members: Validation | None

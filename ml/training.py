@@ -38,8 +38,8 @@ _IMITATED = 3
 
 def train(material: Material) -> Model:
     snapshot, config = material.snapshot, material.config
-    if not (len(snapshot.listed(MEMBER)) and snapshot.count(JOB)):
-        raise NearhireError("Training needs a discoverable member and a job. Add some with `nearhire load`.")
+    if not len(snapshot.listed(MEMBER)):
+        raise NearhireError("Training needs a discoverable member. Add some with `nearhire load`.")
     rng = np.random.default_rng(config.seed)
     applications = len(snapshot.links(APPLIED_TO))
     held_out = episodes(snapshot, 1, rng) if applications >= MIN_APPLICATIONS else []
@@ -66,6 +66,7 @@ def train(material: Material) -> Model:
         jobs=snapshot.count(JOB),
         applications=applications,
         link_auc=link_auc,
+        csagnn_trained=bool(lessons),
         candidates=rankers[JOB][1],
         jobs_for_members=rankers[MEMBER][1],
     )
@@ -113,6 +114,8 @@ def _pool(material: Material, episode: Episode, side: NodeType) -> Pool:
 def _imitation(material: Material, rng: np.random.Generator) -> list[Episode]:
     """Up to two episodes, on different jobs, whose targets are the fixed blend's best members."""
     snapshot = material.snapshot
+    if not snapshot.count(JOB):
+        return []
     jobs = snapshot.jobs(np.sort(rng.permutation(snapshot.count(JOB))[:_EPISODE_QUERIES]))
     evidence = Evidence(snapshot, material.corpus, material.config.seed)
     finder = Finder(signals(evidence, jobs), Pool(snapshot, jobs, JOB, material.config))

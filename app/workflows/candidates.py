@@ -14,6 +14,7 @@ from graphdb.connection import Graph
 from graphdb.introductions import Introduction, introductions
 from graphdb.shortlists import REJECTED
 
+_PATHS_SOUGHT = 10
 _LOOKALIKE_POOL = 100
 """Lookalikes are sought among this many of the job's best candidates."""
 
@@ -56,13 +57,19 @@ def describe(workspace: Workspace, job: str | Posting, member_ids: Sequence[str]
 
 
 def with_introducers(workspace: Workspace, job: str | Posting, matches: matching.Matches) -> matching.Matches:
-    """Adds to each row the member's connections who work at the hiring company."""
+    """Adds to each row who at the hiring company knows the member, or else the best longer path."""
+    found = describe(workspace, job, [row["member_id"] for row in matches.rows])
+    paths = best_paths(workspace, job, [card.id for card in found[:_PATHS_SOUGHT] if not card.introducers])
+    chains = {
+        id: [" > ".join(person.name or person.id for person in path.people[:-1])]
+        for id, path in paths.items()
+    }
     facts = {
         card.id: {
             "works_there": card.works_there,
-            "introducers": [person.name for person in card.introducers],
+            "introducers": chains.get(card.id) or [person.name for person in card.introducers],
         }
-        for card in describe(workspace, job, [row["member_id"] for row in matches.rows])
+        for card in found
     }
     return replace(matches, rows=[row | facts.get(row["member_id"], {}) for row in matches.rows])
 

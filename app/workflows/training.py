@@ -47,7 +47,8 @@ def refresh(workspace: Workspace, device: Device = Device.auto, *, retrain: bool
     """Bring the embeddings and stored lists up to date with the graph, whoever changed it."""
     _require_data(workspace)
     with workspace.writing():
-        if retrain or not (current := models.published(workspace)):
+        current = models.published(workspace)
+        if retrain or not current or (current.stale and not current.report.csagnn_trained):
             train(workspace, device)
             return Outcome.trained
         token = revision.current(workspace.graph)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphdb.schema import MEMBER
 from ml.explain.connections import Carried, carried
 from ml.explain.skills import Skills, compare_skills
 from ml.explain.words import Word, attended_words
@@ -34,7 +35,7 @@ TOPICS = {
 @dataclass(frozen=True)
 class Explanation:
     score: float
-    csagnn_score: float
+    csagnn_score: float | None
     contributions: dict[str, float]
     """By topic, largest first. They add up to `score`."""
     skills: Skills
@@ -47,19 +48,20 @@ class Explanation:
 
 def explain(ranking: Ranking, member: int) -> Explanation:
     """For a member's row, in a ranking of members for one job."""
-    pair = ranking.networks.add(ranking.finder.pairs(np.array([0]), np.array([[member]])))
+    pair = ranking.finder.pairs(np.array([0]), np.array([[member]]))
+    if trained := ranking.matcher.model.card.report.csagnn_trained:
+        pair = ranking.networks.add(pair)
     topics: dict[str, float] = defaultdict(float)
     for signal, part in ranking.ranker.contributions(pair).items():
         topics[TOPICS[signal.partition(".")[0]]] += float(part[0])
-    profile, words = attended_words(ranking.networks, member)
     return Explanation(
         score=float(ranking.ranker.score(pair)[0, 0]),
-        csagnn_score=float(pair.values["csagnn"][0, 0]),
+        csagnn_score=float(pair.values["csagnn"][0, 0]) if trained else None,
         contributions={
             topic: topics[topic] for topic in sorted(topics, key=lambda t: -topics[t]) if topics[topic]
         },
         skills=compare_skills(ranking.matcher.evidence, ranking.pool.jobs, member),
-        profile=profile,
-        words=words,
+        profile=ranking.pool.snapshot.nodes[MEMBER]["text"][member],
+        words=attended_words(ranking.networks, member) if trained else [],
         connections=carried(ranking, pair),
     )

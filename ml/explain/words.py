@@ -18,12 +18,12 @@ class Word:
     """Its share of the attention."""
 
 
-def attended_words(networks: NetworkScorer, member: int) -> tuple[str, list[Word]]:
-    """The member's text, and the words in it that CSAGNN read for the first job, heaviest first."""
+def attended_words(networks: NetworkScorer, member: int) -> list[Word]:
+    """The words of the member's text that CSAGNN read for the first job, heaviest first."""
     scene = networks.scene
     text = scene.snapshot.nodes[MEMBER]["text"][member]
     if not scene.profiles.lengths[member]:
-        return text, []
+        return []
     weights = networks.csagnn.token_weights(scene, networks.side, 0, member)
     starts = np.array([start for start, _ in scene.texts.encoder.spans(text)[: len(weights)]])
     words = [
@@ -31,4 +31,4 @@ def attended_words(networks: NetworkScorer, member: int) -> tuple[str, list[Word
         for word in re.finditer(r"\w[\w+#]*", text)
         if word.start() <= starts[-1]
     ]
-    return text, sorted(words, key=lambda word: -word.weight)
+    return sorted(words, key=lambda word: -word.weight)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.workflows import loading, matching, models, shortlisting, training
+from app.workflows import explaining, loading, matching, models, postings, shortlisting, training
 from app.workflows.requests import PoolName, Request
 from app.workspace import Workspace
 from graphdb.errors import NearhireError
@@ -147,3 +147,18 @@ def test_a_rejection_that_is_taken_back_stops_counting(loaded):
     assert "m1" not in listed(loaded, "j1", top=99)
     shortlisting.remove(loaded, "j1", "m1")
     assert listed(loaded, "j1", top=99)[0] == "m1"
+
+
+def test_a_description_is_matched_in_a_graph_that_has_no_job_yet(workspace, small):
+    loading.load(workspace, [small.parent / "linkedin-export"])
+    home = quick(workspace)
+    training.train(home)
+    models.matcher(home).warm_up()
+    posting = postings.from_text(home, "Nurse\nCompany: Northwind")
+    first = matching.for_job(home, posting, Request()).rows[0]
+    assert (first["titles"], first["csagnn_score"]) == (["Nurse"], None)
+    assert matching.for_member(home, first["member_id"], Request()).rows == []
+    explained = explaining.explain_match(home, posting, first["member_id"], Request())
+    assert explained.introductions[0].people[0].name == "Mika Sol"
+    with pytest.raises(NearhireError, match="no job to learn from"):
+        matching.for_job(home, posting, Request(model="csagnn"))

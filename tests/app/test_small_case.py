@@ -150,6 +150,7 @@ def test_a_description_that_names_its_company_gets_introductions(ask, tmp_path):
     file.write_text("Pipeline Builder\nCompany: northwind\n\nYou know Spark and SQL.")
     rows = {row["member_id"]: row for row in ask("match", "--text", file)}
     assert rows["m3"]["works_there"] and rows["m2"]["introducers"] == ["Chidi Okafor"]
+    assert rows["007"]["introducers"] == ["Chidi Okafor > Bo Lindqvist"]
     (why,) = ask("explain", "--text", file, "--member", "007")
     assert why["score"] == pytest.approx(rows["007"]["score"], abs=1e-4)
     assert [person["id"] for person in why["introductions"][0]["people"]] == ["m3", "m2", "007"]

@@ -96,9 +96,9 @@ def test_the_barest_graphs_train(make_snapshot, make_material, members, jobs, li
         assert all(np.isfinite(frame[["score", "csagnn_score"]]).all(axis=None) for frame in frames)
 
 
-def test_training_without_a_job_says_what_is_missing(make_snapshot, make_material):
-    with pytest.raises(NearhireError, match="a job"):
-        train(make_material(make_snapshot({MEMBER: [{}]}, {})))
+def test_training_without_a_member_says_what_is_missing(make_snapshot, make_material):
+    with pytest.raises(NearhireError, match="a discoverable member"):
+        train(make_material(make_snapshot({JOB: [{}]}, {})))
 
 
 def test_a_saved_model_ranks_the_same_and_a_newer_one_is_refused(matcher, tmp_path):
