@@ -77,7 +77,9 @@ def test_from_a_pasted_description_to_an_exported_shortlist(page: Page, home: Wo
         [row] = csv.DictReader(file)
     assert (row["Name"], row["Stage"], row["Note"]) == ("Ana Ribeiro", "contacted", "'=1+1")
     with download(page, "Excel").open("rb") as file:
-        header, cells = CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+        header, cells = (
+            CalamineWorkbook.from_filelike(file).get_sheet_by_index(0, load_merged_cells=False).to_python()
+        )
     assert dict(zip(header, cells, strict=True)) == row | {"Note": "=1+1"}
     press(page, "Ask for an introduction")
     expect(page.get_by_role("dialog")).to_contain_text("Hi Chidi Okafor,")

@@ -93,7 +93,7 @@ def test_the_barest_graphs_train(make_snapshot, make_material, members, jobs, li
     for side in (JOB, MEMBER):
         frames = list(matcher.ranking(side).lists(10))
         assert sum(map(len, frames)) == pairs
-        assert all(np.isfinite(frame[["score", "csagnn_score"]]).all(axis=None) for frame in frames)
+        assert all(np.isfinite(frame[["score", "csagnn_score"]].to_numpy(float)).all() for frame in frames)
 
 
 def test_training_without_a_member_says_what_is_missing(make_snapshot, make_material):
