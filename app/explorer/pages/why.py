@@ -42,7 +42,8 @@ def show() -> None:
             _contributions(explained)
         with st.card("Skills"):
             _skills(explained)
-        with st.card("Profile", caption="The words that weighed most against the job's skills."):
+        caveat = "" if "CSAGNN" in explained.why.contributions else " They did not move this score."
+        with st.card("Profile", caption=f"The words that stand out beside the job's skills.{caveat}"):
             _profile(explained)
         with st.card("Connections that mattered"):
             _connections(explained)
