@@ -7,9 +7,10 @@ are derived from the context's applications, which hides the metapath edges that
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from graphdb.schema import APPLIED_TO, DECLINED, JOB
+from graphdb.schema import APPLIED_TO, DECLINED, JOB, Relation
 from ml.matrices import incidence
 from ml.snapshot import Snapshot
 
@@ -50,15 +51,20 @@ def _periods(snapshot: Snapshot, days: np.ndarray, count: int) -> list[Episode]:
 
 
 def _folds(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Episode]:
-    """Where most open jobs have no applicants yet, a fold hides whole jobs, so they are new in it too."""
-    applications, declines = snapshot.links(APPLIED_TO), snapshot.links(DECLINED)
-    open_jobs, folds = snapshot.listed(JOB), round(1 / _SHARE)
+    """Where most open jobs have no applicants yet, a fold hides whole jobs, so they are new in it too.
+
+    Ids decide the fold, so what one model held out is held out of the next too, and they can be compared.
+    """
+    applications, open_jobs = snapshot.links(APPLIED_TO), snapshot.listed(JOB)
     by_job = np.isin(open_jobs, applications["target"], invert=True).sum() > _MOSTLY * len(open_jobs)
-    if by_job:
-        job_fold = rng.permutation(snapshot.count(JOB)) % folds
-        applied, declined = job_fold[applications["target"]], job_fold[declines["target"]]
-    else:
-        applied, declined = (rng.permutation(len(links)) % folds for links in (applications, declines))
+    salt = rng.integers(2**63, dtype=np.uint64)
+
+    def fold_of(relation: Relation) -> np.ndarray:
+        jobs = snapshot.links(relation)["target"]
+        keys = snapshot.keys(JOB)[jobs] if by_job else snapshot.link_keys(relation)
+        return pd.util.hash_array(keys ^ salt) % round(1 / _SHARE)
+
+    applied, declined = fold_of(APPLIED_TO), fold_of(DECLINED)
     return [
         _episode(
             snapshot,

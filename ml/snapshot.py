@@ -63,6 +63,16 @@ class Snapshot:
         """The rows of these ids, or -1."""
         return pd.Index(self.nodes[node]["id"]).get_indexer(ids)
 
+    def keys(self, node: NodeType) -> np.ndarray:
+        """A 64-bit hash of each id, which unlike a row stays the same as other nodes come and go."""
+        return pd.util.hash_array(self.nodes[node]["id"].to_numpy(object), categorize=False)
+
+    def link_keys(self, relation: Relation) -> np.ndarray:
+        """The same for the pair of nodes that each link joins."""
+        links = self.links(relation)
+        sources = pd.util.hash_array(self.keys(relation.source))[links["source"]]
+        return pd.util.hash_array(sources + self.keys(relation.target)[links["target"]])
+
     def links(self, relation: Relation) -> pd.DataFrame:
         return self._metapaths[relation] if relation in METAPATHS else self.stated[relation]
 

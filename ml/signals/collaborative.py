@@ -7,12 +7,14 @@ from implicit.cpu.als import AlternatingLeastSquares
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from graphdb.schema import JOB, MEMBER
 from ml.matrices import damped, take, unit_rows
 from ml.signals.evidence import Evidence, Signal, remembered
 from ml.snapshot import Jobs
 
 _FACTORISATIONS = {"als": (192, 40, 40), "als_broad": (64, 10, 50)}
 """Factors, confidence and penalty: one suits a few applications a member, the other dozens."""
+_STARTS = 4096
 
 
 def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
@@ -36,10 +38,18 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
 
 @remembered
 def _factors(evidence: Evidence) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    found = {}
+    found, rng = {}, np.random.default_rng(evidence.seed)
     for name, (size, alpha, penalty) in _FACTORISATIONS.items():
         with threadpool_limits(1, "blas"):  # implicit runs its own threads
-            model = AlternatingLeastSquares(size, penalty, alpha, iterations=8, random_state=evidence.seed)
+            model = AlternatingLeastSquares(size, penalty, alpha, iterations=8)
+            model.user_factors = _start(evidence.snapshot.keys(MEMBER), size, rng)
+            model.item_factors = _start(evidence.snapshot.keys(JOB), size, rng)
             model.fit(sparse.csr_matrix(evidence.applied), show_progress=False)
         found[name] = model.user_factors, model.item_factors
     return found
+
+
+def _start(keys: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Random factors that follow a node's id. If they followed its row, one new node would change all."""
+    first, second = rng.random((2, _STARTS, size), np.float32) * 0.005
+    return first[keys % _STARTS] + second[keys // _STARTS % _STARTS]
