@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from graphdb.errors import NearhireError
 from graphdb.server import ServerOptions
 from ml.config import MatchingConfig
+from ml.renewal.config import RefreshConfig
 
 
 class Settings(BaseSettings):
@@ -28,6 +29,7 @@ class Settings(BaseSettings):
     """The user's own columns of members that the explorer offers as filters."""
     server: ServerOptions = ServerOptions()
     matching: MatchingConfig = MatchingConfig()
+    refresh: RefreshConfig = RefreshConfig()
 
     @classmethod
     def settings_customise_sources(

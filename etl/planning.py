@@ -1,6 +1,6 @@
 """From checked tables to the changes that the graph needs. Nothing that is already there is written again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import pandas as pd
@@ -130,15 +130,7 @@ class Plan:
         after = self._staying(APPLICATIONS.shape, self._merge(APPLICATIONS, labelled, rows))
         for label, shape in shapes.items():
             self._link(shape, before[label], after.loc[after["label"] == label, columns])
-        self._plan_metapaths(after[after["label"] == "true"])
-
-    def _plan_metapaths(self, applied: pd.DataFrame) -> None:
-        (members, member_ids), (jobs, job_ids) = (pd.factorize(applied[end], sort=True) for end in (FROM, TO))
-        for relation, found in metapaths.derive(members, jobs).items():
-            ids = job_ids if relation.source == JOBS.of else member_ids
-            after = pd.DataFrame({FROM: ids[found.source], TO: ids[found.target], "weight": found.weight})
-            shape = Shape(relation, {"weight": Type.INTEGER})
-            self._link(shape, self._stored.read(shape, ["weight"]), after.astype("str"))
+        self._link_changes += metapath_changes(self._stored, after[after["label"] == "true"])
 
     def _drop_unused_names(self) -> None:
         for table in VOCABULARIES:
@@ -180,6 +172,16 @@ class Plan:
     def _link(self, shape: Shape, before: pd.DataFrame, after: pd.DataFrame) -> None:
         self._link_changes.append(difference(shape, before, after))
         self._linked += ((node, after[end]) for end, node in shape.ids.items())
+
+
+def metapath_changes(stored: Stored, applied: pd.DataFrame) -> Iterator[Change]:
+    """What makes the stored metapaths those of the applications `applied`, which are all that there are."""
+    (members, member_ids), (jobs, job_ids) = (pd.factorize(applied[end], sort=True) for end in (FROM, TO))
+    for relation, found in metapaths.derive(members, jobs).items():
+        ids = job_ids if relation.source == JOBS.of else member_ids
+        after = pd.DataFrame({FROM: ids[found.source], TO: ids[found.target], "weight": found.weight})
+        shape = Shape(relation, {"weight": Type.INTEGER})
+        yield difference(shape, stored.read(shape, ["weight"]), after.astype("str"))
 
 
 def _in_use(nodes: pd.DataFrame, references: Iterable[pd.Series]) -> pd.DataFrame:

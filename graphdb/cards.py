@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from graphdb.acquaintances import HIRING, Person
 from graphdb.connection import Graph
+from graphdb.gates import Gate
 from graphdb.schema import JOB, MEMBER, OWNED, SKILL
 from graphdb.shortlists import WAS_APPROACHED
 
@@ -91,7 +92,8 @@ def cards(
 
 def most_like(graph: Graph, member_id: str, among: Sequence[str]) -> list[str]:
     """`among`, the nearest to the member's embedding first, and without the member."""
-    rows = graph.read(
+    rows = Gate.EMBEDDINGS.read(
+        graph,
         f"""MATCH (model:{OWNED} {{uid: $uid}})
         UNWIND $others AS uid MATCH (m:{OWNED} {{uid: uid}}) WHERE m <> model
         RETURN m.id AS id ORDER BY CASE WHEN m.embedding_version = model.embedding_version

@@ -3,3 +3,7 @@
 
 class NearhireError(Exception):
     """Shown to the user as it is, with no traceback, so it names the cause and the remedy."""
+
+
+class BusyError(NearhireError):
+    """Another run is under way, and this one has waited as long as it may."""

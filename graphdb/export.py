@@ -55,10 +55,10 @@ def nodes(graph: Graph, node: NodeType, columns: Sequence[str], where: Mapping[s
     return [row["node"] for row in rows]
 
 
-def links(graph: Graph, relation: Relation, sources: Sequence[int]) -> Iterator[Row]:
-    """Pages of equally long lists: `source` and `target` keys, and days since 1970 where there are dates."""
+def links(graph: Graph, relation: Relation, sources: Sequence[int], *, dated: bool) -> Iterator[Row]:
+    """Pages of equally long lists: `source` and `target` keys and, if `dated`, days since 1970."""
     lists = {"source": "id(a)", "target": "id(b)"}
-    if relation in _START:
+    if dated and relation in _START:
         lists["start"] = f"coalesce({_DAY.format(_START[relation])}, {UNKNOWN_DAY})"
     if relation == WORKED_AT:
         ended = f"coalesce({_DAY.format('r.end')}, {UNKNOWN_DAY})"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from graphdb.connection import Graph, Row
+from graphdb.gates import Gate
 from graphdb.schema import JOB, MEMBER, NodeType, Relation
 
 _LISTED = "coalesce(n.discoverable, true) AND coalesce(n.status, 'open') <> 'closed'"
@@ -30,12 +31,14 @@ def skill_counts(graph: Graph, relation: Relation) -> list[Row]:
     )
 
 
-def embeddings(graph: Graph, node: NodeType, ids: Sequence[str], version: str) -> dict[str, list[float]]:
-    rows = graph.read(
-        """MATCH (n:Nearhire) WHERE n.uid IN $uids AND n.embedding_version = $version
-        RETURN n.id AS id, n.embedding AS embedding ORDER BY id""",
+def embeddings(graph: Graph, node: NodeType, ids: Sequence[str]) -> dict[str, list[float]]:
+    """Of one model: while a new one is being written, the one that most of them have."""
+    rows = Gate.EMBEDDINGS.read(
+        graph,
+        """MATCH (n:Nearhire) WHERE n.uid IN $uids AND n.embedding IS NOT NULL
+        WITH n.embedding_version AS version, collect(n) AS nodes ORDER BY size(nodes) DESC LIMIT 1
+        UNWIND nodes AS n RETURN n.id AS id, n.embedding AS embedding ORDER BY id""",
         uids=[node.uid(id) for id in ids],
-        version=version,
     )
     return {row["id"]: row["embedding"] for row in rows}
 

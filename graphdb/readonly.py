@@ -13,6 +13,7 @@ from neo4j.exceptions import ClientError
 
 from graphdb.connection import Graph, Row
 from graphdb.errors import NearhireError
+from graphdb.gates import Gate, reading
 
 PROCEDURES = (
     "db.index.fulltext.queryNodes",
@@ -36,11 +37,10 @@ class Answer(NamedTuple):
     """Whether there were more rows than the cap."""
 
 
-def run(graph: Graph, cypher: str, parameters: Row, *, max_rows: int, seconds: float) -> Answer:
-    with (
-        graph.session(default_access_mode=neo4j.READ_ACCESS) as session,
-        session.begin_transaction(timeout=seconds) as transaction,
-    ):
+def run(
+    graph: Graph, cypher: str, parameters: Row, *, max_rows: int, seconds: float, gate: Gate | None = None
+) -> Answer:
+    with reading(graph, gate, seconds) as transaction:
         try:
             explained = transaction.run(f"EXPLAIN {cypher}", parameters).consume()
             if fault := next(_faults(explained), None):

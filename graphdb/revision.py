@@ -4,7 +4,7 @@ from graphdb.connection import Graph, Row
 from graphdb.errors import NearhireError
 from graphdb.schema import OWNED, REVISION
 
-FORMAT = 1
+FORMAT = 2
 """The layout of the graph that this release reads and writes."""
 
 _NODE = f"(revision:{OWNED} {{uid: '{REVISION.uid('graph')}'}})"
@@ -28,6 +28,14 @@ def bump(graph: Graph) -> None:
 def last_batch(graph: Graph) -> str:
     """The token that the latest write of a load left, by which one load notices another."""
     return _state(graph).get("last_batch", "")
+
+
+def stored_format(graph: Graph) -> int:
+    return _state(graph).get("format", FORMAT)
+
+
+def set_format(graph: Graph, format: int) -> None:
+    graph.write(f"MATCH {_NODE} SET revision.format = $format", format=format)
 
 
 def _state(graph: Graph) -> Row:

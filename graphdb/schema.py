@@ -43,7 +43,10 @@ SCHOOL = NodeType("School")
 NODE_TYPES = (MEMBER, JOB, SKILL, COMPANY, SCHOOL)
 
 MODEL = NodeType("Model")
+WEIGHTS = NodeType("Weights")
 REVISION = NodeType("Revision")
+LEASE = NodeType("Lease")
+RUN = NodeType("Run")
 
 CONNECTED_TO = Relation("CONNECTED_TO", MEMBER, MEMBER, undirected=True)
 APPLIED_TO = Relation("APPLIED_TO", MEMBER, JOB)
@@ -66,10 +69,13 @@ TOP_JOB = Relation("TOP_JOB", MEMBER, JOB)
 STORED_LISTS = (TOP_CANDIDATE, TOP_JOB)
 
 
+UNIQUE_UID = f"CREATE CONSTRAINT nearhire_uid IF NOT EXISTS FOR (n:{OWNED}) REQUIRE n.uid IS UNIQUE"
+
+
 def index_statements() -> list[str]:
     """The constraint that writers look nodes up by, and an `id` index per type for analysts' queries."""
     return [
-        f"CREATE CONSTRAINT nearhire_uid IF NOT EXISTS FOR (n:{OWNED}) REQUIRE n.uid IS UNIQUE",
+        UNIQUE_UID,
         *(
             f"CREATE INDEX nearhire_{node.label.lower()}_id IF NOT EXISTS FOR (n:{node.label}) ON (n.id)"
             for node in NODE_TYPES

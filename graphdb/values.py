@@ -20,6 +20,8 @@ def plain(value: Any) -> Any:
             return value
         case float():
             return float(value) if math.isfinite(value) else None
+        case bytes():
+            return f"({len(value):,} bytes)"
         case Node():
             shown = {key: item for key, item in sorted(value.items()) if key not in _INTERNAL}
             return plain({"labels": _labels(value), **shown})

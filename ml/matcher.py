@@ -23,7 +23,7 @@ from ml.signals import Evidence, Signal, signals
 from ml.snapshot import Jobs, Snapshot
 
 COLUMNS = ["job_id", "member_id", "rank", "score", "csagnn_score", "too_far"]
-_SPARE_FINALISTS = 30
+SPARE_FINALISTS = 30
 _GROUP_PAIRS = 400_000
 """Finalists are gathered into groups of about this size, since CSAGNN shares work between a job's pairs."""
 
@@ -113,27 +113,34 @@ class Ranking:
 
         Without `csagnn`, `csagnn_score` is None unless the ranker needs it.
         """
+        csagnn &= self.matcher.model.card.report.csagnn_trained
+        for pairs in self.finalists(top, queries):
+            best = pairs.top(pairs.values["score"], top)
+            yield self.frame(self.networks.add(best, ["csagnn"]) if csagnn else best)
+
+    def finalists(self, top: int, queries: np.ndarray | None = None) -> Iterator[Pairs]:
+        """The pairs that compete for each list's `top` places, with their `blend` and their `score`."""
         if not (len(self.pool.jobs) and self.pool.snapshot.count(MEMBER)):
             return
-        if queries is None:
-            for_jobs = self.pool.side == JOB
-            queries = np.arange(len(self.pool.jobs)) if for_jobs else self.pool.snapshot.listed(MEMBER)
-        csagnn &= self.matcher.model.card.report.csagnn_trained
+        queries = self.pool.queries if queries is None else queries
         top = min(top, self.pool.width)
         count = max(CANDIDATES, 2 * top)
-        finalists = top + _SPARE_FINALISTS if self.ranker.blend else count
+        finalists = top + SPARE_FINALISTS if self.ranker.blend else count
         with step(f"Ranking for {self.pool.side.label.lower()}s", len(queries)) as advance:
             for start in range(0, len(queries), size := max(1, _GROUP_PAIRS // finalists)):
                 group = []
                 for found in self.finder.candidates(queries[start : start + size], count):
-                    group.append(found.top(self.ranker.blended(found), finalists))
+                    blend = self.ranker.blended(found)
+                    group.append(found.adding({"blend": blend}).top(blend, finalists))
                     advance(len(found.queries))
-                pairs = self.networks.add(Pairs.join(group), self.ranker.neural)
-                scores = self.ranker.score(pairs)
-                best = pairs.adding({"score": scores}).top(scores, top)
-                yield self._frame(self.networks.add(best, ["csagnn"]) if csagnn else best)
+                yield self.scored(Pairs.join(group))
 
-    def _frame(self, pairs: Pairs) -> pd.DataFrame:
+    def scored(self, pairs: Pairs) -> Pairs:
+        pairs = self.networks.add(pairs, self.ranker.neural)
+        return pairs.adding({"score": self.ranker.score(pairs)})
+
+    def frame(self, pairs: Pairs) -> pd.DataFrame:
+        """COLUMNS, of pairs that are in order."""
         rows, places = pairs.valid.nonzero()
         members, jobs = self.pool.pair(pairs.queries[rows], pairs.targets[pairs.valid])
         columns = (

@@ -68,6 +68,11 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return scale_rows(matrix, inverse(row_norms(matrix)))
 
 
+def drifted(old: np.ndarray, new: np.ndarray, tolerance: float) -> np.ndarray:
+    """[rows]: whether each has moved by more than this share of its length."""
+    return row_norms(new - old) > tolerance * row_norms(old)
+
+
 def rarity(holders: np.ndarray, total: int) -> np.ndarray:
     """Inverse document frequency."""
     return np.log((1 + total) / (1 + holders)) + 1

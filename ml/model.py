@@ -1,7 +1,6 @@
 """A trained model, and its two files: JSON and safetensors, so that opening one runs no code."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import safetensors.torch
 import torch
@@ -16,7 +15,6 @@ from ml.ranker.ranker import Ranker
 from ml.report import Report
 
 FORMAT = 1
-_CARD, _WEIGHTS = "model.json", "weights.safetensors"
 
 
 class _Format(BaseModel):
@@ -28,6 +26,8 @@ class Card(_Format):
     report: Report
     rankers: dict[str, Ranker]
     """By the label of the node that a list is for."""
+    validated: dict[str, Ranker] = {}
+    """The same before they learned from the validation episode too. Models are compared by these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +36,18 @@ class Model:
     whin: Whin
     csagnn: Csagnn
 
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / _CARD).write_text(self.card.model_dump_json(indent=1), "utf-8")
-        safetensors.torch.save_file(self._networks.state_dict(), folder / _WEIGHTS)
+    def to_bytes(self) -> tuple[bytes, bytes]:
+        """The card and the weights."""
+        return self.card.model_dump_json().encode(), safetensors.torch.save(self._networks.state_dict())
 
     @staticmethod
-    def load(folder: Path, device: torch.device) -> "Model":
+    def from_bytes(card_file: bytes, weights_file: bytes, device: torch.device) -> "Model":
         try:
-            text = (folder / _CARD).read_text("utf-8")
-            if _Format.model_validate_json(text).format > FORMAT:
-                raise NearhireError(f"The model in {folder} was made by a newer nearhire. Upgrade to use it.")
-            card, weights = Card.model_validate_json(text), safetensors.torch.load_file(folder / _WEIGHTS)
-        except (OSError, ValueError, safetensors.SafetensorError) as error:
-            raise NearhireError(
-                f"The model's files in {folder} are missing or damaged. Run `nearhire train` again."
-            ) from error
+            if _Format.model_validate_json(card_file).format > FORMAT:
+                raise NearhireError("The model was made by a newer nearhire. Upgrade to use it.")
+            card, weights = Card.model_validate_json(card_file), safetensors.torch.load(weights_file)
+        except (ValueError, safetensors.SafetensorError) as error:
+            raise NearhireError("The model's files are damaged. Run `nearhire train` again.") from error
         whin = Whin(card.config.whin, len(weights["whin.centre"]))
         model = Model(card, whin, Csagnn(card.config.csagnn, card.config.whin.size))
         model._networks.to(device).load_state_dict(weights)

@@ -8,9 +8,13 @@ from scipy import sparse
 
 from graphdb.schema import APPLIED_TO, DECLINED, JOB, MEMBER, NodeType
 from ml.config import MatchingConfig
-from ml.matrices import flipped, take
+from ml.matrices import flipped, in_blocks, take
 from ml.places import Commutes
 from ml.snapshot import Jobs, Snapshot
+
+Columns = np.ndarray | slice
+"""Some of a pool's targets, in rising order."""
+ALL = np.s_[:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,31 +32,46 @@ class Pool:
     def width(self) -> int:
         return self._answered.shape[1]
 
+    @property
+    def queries(self) -> np.ndarray:
+        """All that get a list: every job, or every discoverable member."""
+        return np.arange(len(self.jobs)) if self.side == JOB else self.snapshot.listed(MEMBER)
+
     def pair(self, queries: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The members, then the jobs."""
         return (targets, queries) if self.side == JOB else (queries, targets)
 
-    def eligible(self, queries: np.ndarray) -> np.ndarray:
+    def eligible(self, queries: np.ndarray, targets: Columns = ALL) -> np.ndarray:
         """[queries, targets]: the member is discoverable, and has neither applied nor declined."""
-        members, _ = self.pair(*self._grid(queries))
+        members, _ = self.pair(*self._grid(queries, targets))
         eligible = self.snapshot.nodes[MEMBER]["listed"].to_numpy(bool)[members]
-        return eligible & (self._answered[queries].toarray() == 0)
+        return eligible & ~self._answered[queries][:, targets].toarray()
 
-    def wanted(self, queries: np.ndarray) -> np.ndarray:
-        return self.eligible(queries) if self.among is None else self.eligible(queries) & self.among
+    def wanted(self, queries: np.ndarray, targets: Columns = ALL) -> np.ndarray:
+        eligible = self.eligible(queries, targets)
+        return eligible if self.among is None else eligible & self.among[targets]
 
-    def within_reach(self, queries: np.ndarray) -> np.ndarray:
+    def within_reach(self, queries: np.ndarray, targets: Columns = ALL) -> np.ndarray:
         """[queries, targets]: what the location filter lets through."""
+        members, jobs = self.pair(*self._grid(queries, targets))
         if not self.config.location_filter:
-            return np.ones((len(queries), self.width), bool)
-        return self._commutes.allowed(*self.pair(*self._grid(queries)))
+            return np.ones(np.broadcast_shapes(members.shape, jobs.shape), bool)
+        return self._commutes.allowed(members, jobs)
+
+    def too_far(self, queries: np.ndarray) -> np.ndarray:
+        """[queries]: how many targets the location filter removes."""
+
+        def count(block: slice) -> np.ndarray:
+            return np.count_nonzero(self.wanted(queries[block]) > self.within_reach(queries[block]), axis=1)
+
+        return np.concatenate([queries[:0], *in_blocks(count, len(queries), self.width)])
 
     def distance(self, queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Kilometres, or NaN."""
         return self._commutes.distance(*self.pair(queries, targets))
 
-    def _grid(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return queries[:, None], np.arange(self.width)[None, :]
+    def _grid(self, queries: np.ndarray, targets: Columns) -> tuple[np.ndarray, np.ndarray]:
+        return queries[:, None], np.arange(self.width)[None, targets]
 
     @cached_property
     def _answered(self) -> sparse.csr_array:

@@ -13,6 +13,7 @@ from graphdb import metapaths
 from graphdb.schema import (
     APPLIED_TO,
     COMPANY,
+    CONNECTED_TO,
     DECLINED,
     JOB,
     METAPATHS,
@@ -125,20 +126,34 @@ class Snapshot:
         return np.flatnonzero(self.nodes[node]["listed"])
 
     @cached_property
+    def digests(self) -> dict[NodeType, np.ndarray]:
+        """For each node, a hash of its own columns and of its links, connections aside."""
+        digests = {node: hashed(table) for node, table in self.nodes.items()}
+        for relation, links in self.stated.items():
+            if relation != CONNECTED_TO:
+                facts = links[["start", "end"]].assign(pair=self.link_keys(relation))
+                hashes = hashed(facts) * np.uint64(2 * STATED.index(relation) + 1)
+                np.add.at(digests[relation.source], links["source"], hashes)
+                np.add.at(digests[relation.target], links["target"], hashes)
+        return digests
+
+    @cached_property
     def fingerprint(self) -> str:
-        """Equal for snapshots that hold the same."""
-        digest = hashlib.blake2b(digest_size=16)
-        for table in self.nodes.values():
-            digest.update(table.to_json(orient="values").encode())
-        for links in self.stated.values():
-            digest.update(pd.util.hash_pandas_object(links, index=False).to_numpy().tobytes() + b"|")
-        return digest.hexdigest()
+        """Equal for snapshots that give the same scores."""
+        parts = [*self.digests.values(), self.link_keys(CONNECTED_TO)]
+        return hashlib.blake2b(b"|".join(part.tobytes() for part in parts), digest_size=16).hexdigest()
 
     @cached_property
     def _metapaths(self) -> dict[Relation, pd.DataFrame]:
         applications = self.stated[APPLIED_TO]
         derived = metapaths.derive(applications["source"].to_numpy(), applications["target"].to_numpy())
         return {relation: pd.DataFrame(links._asdict()) for relation, links in derived.items()}
+
+
+def hashed(table: pd.DataFrame) -> np.ndarray:
+    """A 64-bit hash of each row of a table of nodes or links."""
+    flat = {name: table[name].map(repr) for name in ("titles", "locations") if name in table}
+    return pd.util.hash_pandas_object(table.assign(**flat), index=False, categorize=False).to_numpy(copy=True)
 
 
 def describe(

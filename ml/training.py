@@ -22,11 +22,12 @@ from ml.neural.supervision import Lesson, teach
 from ml.pool import Pool
 from ml.ranker.candidates import Finder
 from ml.ranker.examples import Examples, measure_trust
-from ml.ranker.fitting import fit_ranker
+from ml.ranker.fitting import Fitted, fit_ranker
 from ml.ranker.pairs import Pairs
 from ml.ranker.ranker import Ranker
-from ml.report import Report, Validation
+from ml.report import Report
 from ml.signals import Evidence, signals
+from ml.snapshot import Snapshot
 
 MIN_APPLICATIONS = 200
 """With fewer, the fixed blend ranks, and CSAGNN learns to follow it."""
@@ -41,11 +42,10 @@ def train(material: Material) -> Model:
     if not len(snapshot.listed(MEMBER)):
         raise NearhireError("Training needs a discoverable member. Add some with `nearhire load`.")
     rng = np.random.default_rng(config.seed)
-    applications = len(snapshot.links(APPLIED_TO))
-    held_out = episodes(snapshot, 1, rng) if applications >= MIN_APPLICATIONS else []
+    held_out = validation_episodes(snapshot, rng)
     earlier = episodes(held_out[0].context, _EPISODES, rng) if held_out else []
     known = held_out[0].context if earlier else snapshot
-    rankers: dict[NodeType, tuple[Ranker, Validation | None]] = dict.fromkeys(_SIDES, (Ranker(), None))
+    rankers = dict.fromkeys(_SIDES, Fitted())
 
     with seeded(config.seed):
         whin, link_auc = pretrain(known, material.texts.means, config.whin, rng, material.device)
@@ -64,19 +64,29 @@ def train(material: Material) -> Model:
     report = Report(
         members=snapshot.count(MEMBER),
         jobs=snapshot.count(JOB),
-        applications=applications,
+        applications=len(snapshot.links(APPLIED_TO)),
         link_auc=link_auc,
         csagnn_trained=bool(lessons),
-        candidates=rankers[JOB][1],
-        jobs_for_members=rankers[MEMBER][1],
+        candidates=rankers[JOB].report,
+        jobs_for_members=rankers[MEMBER].report,
     )
-    card = Card(config=config, report=report, rankers={side.label: rankers[side][0] for side in _SIDES})
+    card = Card(
+        config=config,
+        report=report,
+        rankers={side.label: fitted.final for side, fitted in rankers.items()},
+        validated={side.label: fitted.validated for side, fitted in rankers.items()},
+    )
     return Model(card, whin, csagnn)
+
+
+def validation_episodes(snapshot: Snapshot, rng: np.random.Generator) -> list[Episode]:
+    """One, or none where there is too little history. `rng` is fresh from the seed."""
+    return episodes(snapshot, 1, rng) if len(snapshot.links(APPLIED_TO)) >= MIN_APPLICATIONS else []
 
 
 def _rankers(
     material: Material, taught: list[Episode], csagnn: Csagnn, scene: Scene, rng: np.random.Generator
-) -> dict[NodeType, tuple[Ranker, Validation | None]]:
+) -> dict[NodeType, Fitted]:
     """`taught[0]` is the validation episode, and `scene` its context."""
     trust: dict[NodeType, dict[str, float]] = {}
     *training, validation = [
@@ -87,8 +97,13 @@ def _rankers(
     for side in track(_SIDES, "Fitting the rankers"):
         networks = NetworkScorer(csagnn, scene, _pool(material, taught[0], side))
         examples = Examples.join([episode.pop(side).answerable() for episode in training])
-        ranker, report = fit_ranker(examples, validation.pop(side), networks.add, material.config.seed)
-        rankers[side] = ranker.model_copy(update={"trust": trust[side]} if report else {}), report
+        final, validated, report = fit_ranker(
+            examples, validation.pop(side), networks.add, material.config.seed
+        )
+        trusting = {"trust": trust[side]} if report else {}
+        rankers[side] = Fitted(
+            final.model_copy(update=trusting), validated.model_copy(update=trusting), report
+        )
     return rankers
 
 

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,12 +53,12 @@ def workspace(server: LocalServer, tmp_path_factory: pytest.TempPathFactory) -> 
         f'neo4j_uri = "{address.uri}"\nneo4j_password = "{address.password}"\n'
     )
     workspace = Workspace(home)
-    graph = workspace.graph
-    graph.write("MATCH (n) DETACH DELETE n")
-    for index in graph.read("SHOW VECTOR INDEXES YIELD name"):
-        graph.write(f"DROP INDEX `{index['name']}`")
+    with closing(Graph(address)) as graph:
+        graph.write("MATCH (n) DETACH DELETE n")
+        for index in graph.read("SHOW VECTOR INDEXES YIELD name"):
+            graph.write(f"DROP INDEX `{index['name']}`")
     yield workspace
-    graph.close()
+    workspace.close()
 
 
 @pytest.fixture
@@ -71,8 +71,7 @@ def local_workspace(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Worksp
     """A fresh home with a local server of its own, not yet started. A start takes seconds."""
     workspace = Workspace(tmp_path_factory.mktemp("home"))
     yield workspace
-    if "graph" in vars(workspace):
-        workspace.graph.close()
+    workspace.close()
     workspace.server.stop()
 
 

@@ -13,6 +13,7 @@ from app.cli.explorer import app, demo
 from app.cli.export import export
 from app.cli.load import load
 from app.cli.match import match
+from app.cli.model import model
 from app.cli.query import query
 from app.cli.refresh import refresh
 from app.cli.sample import sample
@@ -32,6 +33,7 @@ cli.command()(match)
 cli.command()(explain)
 cli.command()(query)
 cli.add_typer(export, name="export")
+cli.add_typer(model, name="model")
 cli.add_typer(db, name="db")
 
 

@@ -15,6 +15,7 @@ from ml.report import Validation
 _OUTCOMES = {
     "unchanged": "Everything was already up to date.",
     "rescored": "Every list is up to date.",
+    "rejected": "The new model ranked worse, so the current one stays. Every list is up to date.",
     "trained": "The model is trained, and every list is up to date.",
 }
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
@@ -59,9 +60,9 @@ def show() -> None:
 
 
 def _refresh(home: Workspace, retrain: bool) -> str:
-    from app.workflows import training  # imports torch
+    from app.workflows import refreshing  # imports torch
 
-    return _OUTCOMES[training.refresh(home, retrain=retrain)]
+    return _OUTCOMES[refreshing.refresh(home, retrain=retrain).outcome]
 
 
 def _age(moment: datetime) -> str:

@@ -97,14 +97,14 @@ def _skill_market(graph: Graph, _revision: str) -> SkillMarket:
 
 
 @lru_cache(maxsize=1)
-def _skill_map(graph: Graph, token: str, version: str, _fingerprint: str) -> pd.DataFrame:
+def _skill_map(graph: Graph, token: str, _version: str, _fingerprint: str) -> pd.DataFrame:
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import normalize
 
     skills = _skill_market(graph, token).skills
     commonest = (skills["people"] + skills["jobs"]).nlargest(_MAPPED).index.tolist()
-    embeddings = market.embeddings(graph, SKILL, commonest, version)
+    embeddings = market.embeddings(graph, SKILL, commonest)
     mapped = skills.loc[[id for id in commonest if id in embeddings]]
     distinct = len(set(map(tuple, embeddings.values())))
     if distinct < 3:

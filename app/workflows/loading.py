@@ -10,9 +10,9 @@ from etl import exporting, limits, sources
 from etl.checking import check
 from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
-from etl.planning import Plan
+from etl.planning import Plan, metapath_changes
 from etl.report import Count, Report
-from etl.tables import TABLES
+from etl.tables import APPLICATIONS, TABLES
 from graphdb import revision
 from graphdb.bulk.importing import importer_arguments
 from graphdb.bulk.reading import Stored
@@ -62,6 +62,16 @@ def load(
             create_indexes(workspace.graph)
             revision.bump(workspace.graph)
     return report
+
+
+def derive_metapaths(workspace: Workspace) -> bool:
+    """Make the metapaths follow applications that changed outside a load. Returns whether any did."""
+    graph, stored = workspace.graph, Stored(workspace.graph)
+    with workspace.writing(), step("Checking the metapaths"):
+        last_batch = revision.last_batch(graph)
+        changes = list(filter(None, metapath_changes(stored, stored.read(APPLICATIONS.shape, []))))
+        write(graph, changes, last_batch)
+    return bool(changes)
 
 
 def export_tables(workspace: Workspace, out: Path) -> dict[str, int]:

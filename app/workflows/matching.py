@@ -5,10 +5,14 @@ from dataclasses import dataclass, replace
 from app.workflows import models
 from app.workflows.requests import Posting, Request
 from app.workspace import Workspace
-from graphdb import listing, publishing
+from graphdb import listing, lists
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
+from ml.config import ModelName
+
+_TRAINED = (ModelName.ranker, ModelName.csagnn)
+"""What `train` makes. The other models are fitted when they are asked for."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,11 @@ def require_listed(workspace: Workspace, node: NodeType, id: str) -> None:
 
 
 def _matches(workspace: Workspace, side: NodeType, query: str | Posting, request: Request) -> Matches:
-    model = models.require_published(workspace)
-    learned = bool(model.report.candidates if side == JOB else model.report.jobs_for_members)
+    model = models.require_published(workspace) if request.model in _TRAINED else None
+    learned = not model or bool(model.report.candidates if side == JOB else model.report.jobs_for_members)
     if isinstance(query, str):
         require_listed(workspace, side, query)
-        if stored := _stored(workspace, model, side, query, request):
+        if model and (stored := _stored(workspace, model, side, query, request)):
             rows = _shown(workspace, stored)
             if len(rows) == len(stored) and not any(row["applied"] for row in rows):
                 return Matches(rows, stored[0]["too_far"], learned)
@@ -63,7 +67,7 @@ def _stored(
     usual = replace(request, top=length) == Request(top=length)
     if model.stale or not (usual and same_places and request.top <= length):
         return []
-    return publishing.stored_list(workspace.graph, relation, id, model.version)[: request.top]
+    return lists.one(workspace.graph, relation, id, model.version)[: request.top]
 
 
 def _shown(workspace: Workspace, found: list[Row]) -> list[Row]:

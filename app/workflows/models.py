@@ -1,15 +1,15 @@
-"""The published model: what the graph records of it, and the matcher that ranks with it."""
+"""The trained models: what the graph records of them, and the matcher that ranks with the current one."""
 
+import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from app.workspace import Workspace
-from graphdb import publishing, revision
+from graphdb import registry, revision
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER, Relation
 from ml.config import Device, MatchingConfig
@@ -20,30 +20,55 @@ if TYPE_CHECKING:
     from ml.material import Material
 
 
+_SCORING_SETTINGS = ("location_filter", "commute_km", "stored_candidates", "stored_jobs")
+"""Those that apply with no training."""
+
+
 @dataclass(frozen=True)
 class Published:
     version: str
     trained_at: datetime
     config: MatchingConfig
+    """The model's, with the location settings and list lengths that the stored lists were made with."""
     report: Report
     fingerprint: str
     """Of the snapshot that the stored lists were worked out from."""
     stale: bool
     """Whether the graph has changed since. The stored lists are then out of date, and matching is live."""
+    current: bool
+    usable: bool
+    """Whether the graph has its files."""
+    reviewed_at: datetime
+    """When it was trained or restored, or last held its place against a new model."""
+    sketch: dict[str, list[int]]
+    """Of the graph at that time."""
+    entries: int | None
+    """How many the stored lists had in all."""
+
+
+def history(workspace: Workspace) -> list[Published]:
+    """The models that are kept, the one that was current last first."""
+    token = revision.current(workspace.graph)
+    return [
+        Published(
+            node["id"],
+            node["trained_at"].to_native(),
+            MatchingConfig.model_validate_json(node["config"]),
+            Report.model_validate_json(node["report"]),
+            node.get("fingerprint", ""),
+            stale=node["revision"] != token,
+            current=node["current"],
+            usable=node["usable"],
+            reviewed_at=(node.get("reviewed_at") or node["trained_at"]).to_native(),
+            sketch=json.loads(node.get("sketch", "{}")),
+            entries=node.get("entries"),
+        )
+        for node in registry.models(workspace.graph)
+    ]
 
 
 def published(workspace: Workspace) -> Published | None:
-    token = revision.current(workspace.graph)
-    if not (node := publishing.current_model(workspace.graph)):
-        return None
-    return Published(
-        node["id"],
-        node["trained_at"].to_native(),
-        MatchingConfig.model_validate_json(node["config"]),
-        Report.model_validate_json(node["report"]),
-        node.get("fingerprint", ""),
-        stale=node["revision"] != token,
-    )
+    return next(iter(history(workspace)), None)
 
 
 def require_published(workspace: Workspace) -> Published:
@@ -52,19 +77,32 @@ def require_published(workspace: Workspace) -> Published:
     return model
 
 
-def model_folder(workspace: Workspace, version: str) -> Path:
-    return workspace.home / "models" / version
+def scoring_config(workspace: Workspace, model: Published) -> MatchingConfig:
+    """What the model's stored lists should be made with now."""
+    now = workspace.settings.matching
+    return model.config.model_copy(update={name: getattr(now, name) for name in _SCORING_SETTINGS})
 
 
-def material(workspace: Workspace, config: MatchingConfig, device: Device, **where: object) -> "Material":
-    """The graph as it is now, ready for the models."""
+def material(
+    workspace: Workspace, config: MatchingConfig, device: Device, *, past: bool = True, **where: object
+) -> "Material":
+    """The graph as it is now, ready for the models. Without `past` it can be scored but not trained on."""
     from ml.material import Material
     from ml.neural.device import choose
     from ml.store.export import export_snapshot
 
     chosen = choose(device)
-    snapshot = export_snapshot(workspace.graph, config.text.columns, where)
-    return Material(snapshot, config, workspace.home / "cache" / "text.sqlite", chosen)
+    snapshot = export_snapshot(workspace.graph, config.text.columns, where, past=past)
+    return Material(snapshot, config, workspace.cache / "text.sqlite", chosen)
+
+
+def opened(workspace: Workspace, version: str, material: "Material") -> "Matcher":
+    from ml.matcher import Matcher
+    from ml.model import Model
+
+    if not (files := registry.files(workspace.graph, version)):
+        raise NearhireError(f"The files of model {version} are missing. Run `nearhire train` again.")
+    return Matcher(Model.from_bytes(*files, material.device), material)
 
 
 _matchers: WeakKeyDictionary[Workspace, tuple[tuple[str, ...], "Matcher"]] = WeakKeyDictionary()
@@ -77,13 +115,9 @@ def matcher(workspace: Workspace) -> "Matcher":
         current = require_published(workspace)
         state = (current.version, current.fingerprint, revision.current(workspace.graph))
         if workspace not in _matchers or _matchers[workspace][0] != state:
-            from ml.matcher import Matcher
-            from ml.model import Model
-
             _matchers.pop(workspace, None)
-            graph = material(workspace, current.config, Device.auto)
-            model = Model.load(model_folder(workspace, current.version), graph.device)
-            _matchers[workspace] = state, Matcher(model, graph)
+            graph = material(workspace, current.config, Device.auto, past=False)
+            _matchers[workspace] = state, opened(workspace, current.version, graph)
         return _matchers[workspace][1]
 
 

@@ -40,4 +40,5 @@ def ask(
         query, parameters = named.cypher, named.bind(parameters)
     elif query.replace("-", "_").isidentifier() or not query.strip():
         raise NearhireError(f"No query is named '{query}'. Give Cypher, or one of: {', '.join(NAMED)}.")
-    return readonly.run(workspace.graph, query, parameters, max_rows=max_rows, seconds=seconds)
+    gate = named.gate if named else None
+    return readonly.run(workspace.graph, query, parameters, max_rows=max_rows, seconds=seconds, gate=gate)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
+from graphdb.gates import Gate
 
 DEFAULTS = {"top": 10}
 
@@ -22,6 +23,13 @@ class NamedQuery:
     @property
     def parameters(self) -> list[str]:
         return sorted(set(re.findall(r"\$(\w+)", self.cypher)))
+
+    @property
+    def gate(self) -> Gate | None:
+        """Behind which it sees whole lists, or embeddings of one model."""
+        return (
+            Gate.LISTS if ":TOP_" in self.cypher else Gate.EMBEDDINGS if ".embedding" in self.cypher else None
+        )
 
     def bind(self, given: Row) -> Row:
         """`given` with the defaults filled in."""

@@ -1,14 +1,14 @@
 """Finding candidates: each source signal votes for its best pairs, and those with most votes go on."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from graphdb.schema import JOB
 from ml.matrices import Matrix, Targets, in_blocks, largest
-from ml.pool import Pool
+from ml.pool import ALL, Columns, Pool
 from ml.ranker.pairs import Pairs
 from ml.signals import Signal
 
@@ -16,6 +16,8 @@ CANDIDATES = 200
 NEARNESS = "distance.nearness"
 _HALF_KM = 20
 _RANK_OFFSET = 20
+_NARROWEST = 1000
+"""A block is sized as if there were this many targets, as each of its candidates has a value per signal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,8 @@ class Finder:
     pool: Pool
     trust: Mapping[str, float] = field(default_factory=dict)
     """The weight of each source's votes. One that is not named has weight 1."""
+    targets: np.ndarray | None = None
+    """Where to look, in rising order, if not in the whole pool. `best` is then the best of these."""
 
     @cached_property
     def sources(self) -> dict[str, float]:
@@ -31,7 +35,8 @@ class Finder:
         return {name: weight for name, weight in weights.items() if weight}
 
     def candidates(self, queries: np.ndarray, count: int = CANDIDATES) -> Iterator[Pairs]:
-        return in_blocks(lambda block: self._candidates(queries[block], count), len(queries), self.pool.width)
+        width = max(len(self._numbers), _NARROWEST)
+        return in_blocks(lambda block: self._candidates(queries[block], count), len(queries), width)
 
     def pairs(self, queries: np.ndarray, targets: np.ndarray) -> Pairs:
         """These pairs, [queries, any number], with the values that they would have as candidates."""
@@ -40,7 +45,7 @@ class Finder:
 
     def evaluator(self, queries: np.ndarray) -> Callable[[str], np.ndarray]:
         """From a signal's name to its [queries, targets] values, which are 0 for an ineligible pair."""
-        ineligible = np.flatnonzero(~self.pool.eligible(queries))
+        ineligible = np.flatnonzero(~self.pool.eligible(queries, self._columns))
 
         def evaluate(name: str) -> np.ndarray:
             left, right = self._factors[name]
@@ -52,8 +57,8 @@ class Finder:
 
     def _candidates(self, queries: np.ndarray, count: int) -> Pairs:
         """Reciprocal rank fusion. Filters apply before the vote, so a narrow one still fills the list."""
-        evaluate, wanted = self.evaluator(queries), self.pool.wanted(queries)
-        allowed = (wanted & self.pool.within_reach(queries)).astype(np.float32)
+        evaluate, wanted = self.evaluator(queries), self.pool.wanted(queries, self._columns)
+        allowed = (wanted & self.pool.within_reach(queries, self._columns)).astype(np.float32)
         votes, rows = allowed.copy(), np.arange(len(queries))[:, None]
         kept = {name: evaluate(name) for name in self.sources}
         for name, trust in self.sources.items():
@@ -65,8 +70,9 @@ class Finder:
         return self._with_values(chosen, lambda name: kept.pop(name) if name in kept else evaluate(name))
 
     def _with_values(self, pairs: Pairs, evaluate: Callable[[str], np.ndarray]) -> Pairs:
-        """One signal's block at a time, so that they all reuse the same memory."""
-        cells = pairs.targets + np.arange(len(pairs.queries))[:, None] * self.pool.width
+        """One signal's block at a time, so that they all reuse the same memory. Columns become targets."""
+        cells = pairs.targets + np.arange(len(pairs.queries))[:, None] * len(self._numbers)
+        pairs = replace(pairs, targets=self._numbers[pairs.targets])
         for name in self._factors:
             values = evaluate(name)
             pairs.values[name], pairs.best[name] = values.take(cells), values.max(axis=1, keepdims=True)
@@ -75,6 +81,14 @@ class Finder:
         pairs.best[NEARNESS] = np.ones((len(pairs.queries), 1), np.float32)
         return pairs
 
+    @property
+    def _columns(self) -> Columns:
+        return ALL if self.targets is None else self.targets
+
+    @cached_property
+    def _numbers(self) -> np.ndarray:
+        return np.arange(self.pool.width)[self._columns]
+
     @cached_property
     def _factors(self) -> dict[str, tuple[Matrix, Targets]]:
         """Signals share matrices, and each is transposed once."""
@@ -82,5 +96,6 @@ class Finder:
             s.name: (s.jobs, s.members) if self.pool.side == JOB else (s.members, s.jobs)
             for s in self.signals
         }
-        shared = {id(targets): Targets(targets) for _, targets in sides.values()}
+        distinct = {id(targets): targets for _, targets in sides.values()}
+        shared = {key: Targets(m if self.targets is None else m[self.targets]) for key, m in distinct.items()}
         return {name: (queries, shared[id(targets)]) for name, (queries, targets) in sides.items()}

@@ -1,6 +1,7 @@
 """Fitting a ranker. Each part is kept only where it helps on the validation episode."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import lightgbm
 import numpy as np
@@ -32,15 +33,22 @@ _TREE_SETTINGS = {
 }
 
 
+class Fitted(NamedTuple):
+    final: Ranker = Ranker()
+    validated: Ranker = Ranker()
+    """As it was before it learned from the validation episode too."""
+    report: Validation | None = None
+
+
 def fit_ranker(
     training: Examples, validation: Examples, with_networks: Callable[[Pairs], Pairs], seed: int
-) -> tuple[Ranker, Validation | None]:
+) -> Fitted:
     """The networks have seen the training episodes' answers, so their weights come from validation alone.
 
     Every training query has a hit.
     """
     if len(training) < _MIN_QUERIES or not training.pairs.values:
-        return Ranker(), None
+        return Fitted()
     blend = Ranker(blend=_fit_blend(training, seed))
     finalists = validation.top(blend.blended(validation.pairs), _FINALISTS)
     finalists = Examples(with_networks(finalists.pairs), finalists.relevant)
@@ -49,14 +57,14 @@ def fit_ranker(
         return finalists.ndcg(ranker.score(finalists.pairs))
 
     boosted = _with_trees(blend, training, seed)
-    chosen = boosted if _beats(quality(boosted), quality(blend), errors=0) else blend
+    chosen = boosted if beats(quality(boosted), quality(blend), errors=0) else blend
     joined = chosen.model_copy(update={"neural": _fit_networks(chosen, finalists)})
-    chosen = joined if _beats(quality(joined), quality(chosen), errors=1) else chosen
+    chosen = joined if beats(quality(joined), quality(chosen), errors=1) else chosen
 
     sample = training.rows(np.arange(len(training))[:: 1 + len(training) // _SAMPLE])
     single = max(sample.pairs.values, key=lambda name: sample.ndcg(sample.pairs.values[name]).mean())
     alone = validation.ndcg(validation.pairs.feature(single))
-    fused = not _beats(alone, quality(chosen), errors=1)
+    fused = not beats(alone, quality(chosen), errors=1)
     report = Validation(
         queries=len(validation),
         ndcg=float((quality(chosen) if fused else alone).mean()),
@@ -65,14 +73,15 @@ def fit_ranker(
         parts=["blend", *["trees"] * bool(chosen.trees), *chosen.neural] if fused else [single],
     )
     if not fused:
-        return Ranker(blend={f"{single}/best": 1}), report
+        chosen = Ranker(blend={f"{single}/best": 1})
+        return Fitted(chosen, chosen, report)
 
     everything = Examples.join([training, validation.answerable()])
     final = Ranker(blend=_fit_blend(everything, seed), neural=chosen.neural)
-    return (_with_trees(final, everything, seed) if chosen.trees else final), report
+    return Fitted(_with_trees(final, everything, seed) if chosen.trees else final, chosen, report)
 
 
-def _beats(challenger: np.ndarray, holder: np.ndarray, errors: float) -> bool:
+def beats(challenger: np.ndarray, holder: np.ndarray, errors: float) -> bool:
     """Whether the mean gain over the queries is more than this many standard errors."""
     gains = challenger - holder
     return bool(gains.mean() > errors * gains.std() / np.sqrt(len(gains)))

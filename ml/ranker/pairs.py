@@ -51,6 +51,9 @@ class Pairs:
         values = {name: value.take(cells) for name, value in self.values.items()}
         return replace(self, targets=self.targets.take(cells), valid=self.valid.take(cells), values=values)
 
+    def sorted_by(self, name: str) -> "Pairs":
+        return self.top(self.values[name], self.targets.shape[1])
+
     def adding(self, values: dict[str, np.ndarray]) -> "Pairs":
         return replace(self, values=self.values | values)
 
@@ -80,6 +83,6 @@ class Pairs:
                 name: np.concatenate(
                     [p.best.get(name, np.zeros((len(p.queries), 1), np.float32)) for p in parts]
                 )
-                for name in names
+                for name in sorted({name for part in parts for name in part.best})
             },
         )

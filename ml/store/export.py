@@ -9,7 +9,7 @@ import pandas as pd
 from graphdb import export
 from graphdb.connection import Graph
 from graphdb.progress import step
-from graphdb.schema import APPLIED_TO, DECLINED, JOB, MEMBER, NODE_TYPES, SHORTLISTED, Relation
+from graphdb.schema import APPLIED_TO, CONNECTED_TO, DECLINED, JOB, MEMBER, NODE_TYPES, SHORTLISTED, Relation
 from ml.snapshot import STATED, Snapshot, describe
 
 _COLUMNS = ["source", "target", "start", "end"]
@@ -17,12 +17,13 @@ _READ = (*STATED, SHORTLISTED)
 
 
 def export_snapshot(
-    graph: Graph, columns: Sequence[str] = (), where: Mapping[str, Any] | None = None
+    graph: Graph, columns: Sequence[str] = (), where: Mapping[str, Any] | None = None, *, past: bool = True
 ) -> Snapshot:
     """The graph, or its part around the members and jobs whose properties equal `where`.
 
     A member who is not discoverable keeps a row, with no text and no links, and so lends nothing to anyone.
-    The result does not depend on the order in which the graph was written.
+    The result does not depend on the order in which the graph was written. Without `past` it lacks the dates
+    of connections, which are slow to read, and which only training and evaluation need.
     """
     with step("Reading the graph", len(NODE_TYPES) + len(_READ)) as advance:
         nodes, keys = {}, {}
@@ -40,16 +41,19 @@ def export_snapshot(
             advance(1)
         stated = {}
         for relation in _READ:
-            stated[relation] = _links(graph, relation, keys[relation.source], keys[relation.target])
+            dated = past or relation != CONNECTED_TO
+            stated[relation] = _links(graph, relation, keys[relation.source], keys[relation.target], dated)
             advance(1)
     return Snapshot(nodes, _with_shortlists(stated))
 
 
-def _links(graph: Graph, relation: Relation, sources: pd.Series, targets: pd.Series) -> pd.DataFrame:
+def _links(
+    graph: Graph, relation: Relation, sources: pd.Series, targets: pd.Series, dated: bool
+) -> pd.DataFrame:
     """`sources` and `targets` map keys to rows. A link to any other node is left out."""
     pages = [
         pd.DataFrame({name: np.array(values, np.int64) for name, values in page.items()})
-        for page in export.links(graph, relation, sources.index.tolist())
+        for page in export.links(graph, relation, sources.index.tolist(), dated=dated)
     ]
     found = pd.concat(pages or [pd.DataFrame()]).reindex(columns=[*_COLUMNS, "rejected"])
     found = found[found["target"].isin(targets.index)]

@@ -1,55 +1,85 @@
-"""From a trained model to Neo4j: an embedding on every node, and the two stored lists."""
+"""Writing to Neo4j those embeddings and lists that differ from what it holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+import numpy as np
 import pandas as pd
 
-from graphdb import publishing
-from graphdb.connection import Graph
+from graphdb import embeddings, lists
+from graphdb.connection import Row
+from graphdb.lease import Lease
 from graphdb.progress import step
-from graphdb.schema import JOB, NODE_TYPES, TOP_CANDIDATE, TOP_JOB, Relation
+from graphdb.schema import JOB, NODE_TYPES, STORED_LISTS, Relation
 from ml.matcher import Matcher
+from ml.matrices import drifted
+from ml.renewal.scoring import Scoring
 
-_BATCH = 5_000
+_ENTRIES = 5_000
+_VECTORS = 100_000
+"""In one transaction, so that up to this many nodes of a type change from one model to the next at once."""
 
-
-def write_back(graph: Graph, matcher: Matcher, version: str) -> None:
-    """Everything is worked out before the first write, so a failure in scoring leaves the graph as it was."""
-    config = matcher.material.config
-    lengths = {TOP_CANDIDATE: config.stored_candidates, TOP_JOB: config.stored_jobs}
-    lists = {r: _by_owner(matcher.ranking(r.source).lists(top), r) for r, top in lengths.items()}
-    _write_embeddings(graph, matcher, version)
-    with step("Writing the lists", sum(map(len, lists.values()))) as advance:
-        for relation, new in lists.items():
-            for id in publishing.list_owners(graph, relation):
-                new.setdefault(id, (0, []))
-            owners = [(id, *own) for id, own in new.items()]
-            for start in range(0, len(owners), size := max(1, _BATCH // lengths[relation])):
-                publishing.replace_lists(graph, relation, owners[start : start + size], version)
-                advance(len(owners[start : start + size]))
-    with step("Indexing the embeddings"):
-        publishing.await_vector_indexes(graph)
+Entries = list[list]
+"""`[target id, score, CSAGNN score]` for each place."""
 
 
-def _write_embeddings(graph: Graph, matcher: Matcher, version: str) -> None:
+def write_embeddings(lease: Lease, matcher: Matcher, version: str, tolerance: float) -> int:
+    """Returns how many were written."""
+    graph, written = lease.graph, 0
     with step("Writing the embeddings", sum(map(matcher.snapshot.count, NODE_TYPES))) as advance:
         for node in NODE_TYPES:
-            ids, vectors = matcher.snapshot.nodes[node]["id"].tolist(), matcher.scene.embeddings(node).cpu()
-            publishing.prepare_vector_index(graph, node, vectors.shape[1])
-            for start in range(0, len(ids), _BATCH):
-                batch = slice(start, start + _BATCH)
-                publishing.write_embeddings(graph, node, ids[batch], vectors[batch].tolist(), version)
-                advance(len(ids[batch]))
-            publishing.create_vector_index(graph, node, vectors.shape[1])
+            ids, vectors = matcher.snapshot.nodes[node]["id"], matcher.scene.embeddings(node).cpu().numpy()
+            due = np.ones(len(ids), bool)
+            for page in embeddings.stored(graph, node, ids.tolist(), version):
+                old = np.array(page["vectors"], np.float32)
+                due[page["rows"]] = drifted(old, vectors[page["rows"]], tolerance)
+            embeddings.drop_index_unless(graph, node, vectors.shape[1])
+            rows = np.flatnonzero(due)
+            for start in range(0, len(rows), _VECTORS):
+                batch = rows[start : start + _VECTORS]
+                embeddings.write(lease, node, ids.iloc[batch].tolist(), vectors[batch].tolist(), version)
+            embeddings.create_index(graph, node, vectors.shape[1])
+            written += len(rows)
+            advance(len(ids))
+    return written
 
 
-def _by_owner(
-    frames: Iterable[pd.DataFrame], relation: Relation
-) -> dict[str, tuple[int, list[list[object]]]]:
+def write_lists(lease: Lease, scoring: Scoring, version: str) -> int:
+    """Returns how many were written, or removed."""
+    written = 0
+    for relation in STORED_LISTS:
+        with step(f"Comparing the lists for {relation.source.label.lower()}s"):
+            due = dict(_by_owner(scoring.lists.get(relation.source), relation))
+            for stored in lists.every(lease.graph, relation, version):
+                if _will_do(stored, *due.setdefault(stored["owner"], (0, [])), scoring.tolerance):
+                    del due[stored["owner"]]
+        owners = [(id, *own) for id, own in due.items()]
+        size = max(1, _ENTRIES // max([1, *(len(entries) for *_, entries in owners)]))
+        with step(f"Writing the lists for {relation.source.label.lower()}s", len(owners)) as advance:
+            for start in range(0, len(owners), size):
+                lists.replace(lease, relation, owners[start : start + size], version)
+                advance(len(owners[start : start + size]))
+        written += len(owners)
+    return written
+
+
+def _will_do(stored: Row, too_far: int, entries: Entries, tolerance: float) -> bool:
+    """Whether a stored list has the same entries, with scores close enough. With no tolerance, none will."""
+    scores = dict(zip(stored["targets"], stored["scores"], strict=False))
+    return (
+        tolerance > 0
+        and stored["own"]
+        and len(stored["targets"]) == len(entries)
+        and abs(stored["too_far"] - too_far) <= tolerance * too_far
+        and all(abs(scores.get(target, np.inf) - score) <= tolerance for target, score, _ in entries)
+    )
+
+
+def _by_owner(frame: pd.DataFrame | None, relation: Relation) -> Iterator[tuple[str, tuple[int, Entries]]]:
     """For each owner's id, how many were too far, and the entries."""
-    owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
-    columns = [owner, "too_far", target, "score", "csagnn_score"]
-    rows = (row for frame in frames for row in frame[columns].to_numpy(object).tolist())
-    return {id: (too_far, [row[2:] for row in own]) for (id, too_far), own in groupby(rows, itemgetter(0, 1))}
+    if frame is not None:
+        owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
+        rows = frame[[owner, "too_far", target, "score", "csagnn_score"]].to_numpy(object).tolist()
+        for (id, too_far), own in groupby(rows, itemgetter(0, 1)):
+            yield id, (too_far, [row[2:] for row in own])

@@ -13,6 +13,7 @@ def test_no_argument_lists_the_named_queries(run_cli):
         "best_candidates": ["job", "top"],
         "best_jobs": ["member", "top"],
         "referral_paths": ["job", "member"],
+        "runs": ["top"],
         "similar_members": ["member", "top"],
         "skill_gaps": ["job", "member"],
     }

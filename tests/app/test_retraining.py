@@ -4,44 +4,10 @@ import pytest
 
 from app.workflows import explaining, loading, matching, models, postings, shortlisting, training
 from app.workflows.requests import PoolName, Request
-from app.workspace import Workspace
 from graphdb.errors import NearhireError
 from graphdb.schema import APPLIED_TO, DECLINED, MEMBER
-from ml.config import MatchingConfig
 from ml.store.export import export_snapshot
-
-
-def quick(workspace, size=8):
-    brief = {"max_rounds": 1, "round_steps": 2}
-    text = {"title_encoder": MatchingConfig().text.token_encoder}
-    config = MatchingConfig(text=text, whin=brief | {"size": size}, csagnn=brief)
-    return Workspace(workspace.home, workspace.settings.model_copy(update={"matching": config}))
-
-
-@pytest.fixture
-def loaded(workspace, small):
-    loading.load(workspace, [small])
-    return quick(workspace)
-
-
-@pytest.fixture
-def update(loaded, tmp_path):
-    def load(table, text):
-        (tmp_path / f"{table}.csv").write_text(text)
-        loading.load(loaded, [tmp_path / f"{table}.csv"])
-
-    return load
-
-
-def scores(workspace):
-    return workspace.graph.read(
-        """MATCH (a)-[r:TOP_CANDIDATE|TOP_JOB]->(b)
-        RETURN a.id, b.id, r.rank, r.score, r.csagnn_score, a.embedding ORDER BY a.id, r.rank"""
-    )
-
-
-def listed(workspace, job, **request):
-    return [row["member_id"] for row in matching.for_job(workspace, job, Request(**request)).rows]
+from tests.app.quickly import listed, quick, scores
 
 
 def test_neither_a_name_nor_a_hidden_member_changes_any_score(loaded, update):
@@ -119,26 +85,6 @@ def test_each_node_keeps_its_own_text_and_only_listed_columns_are_read(workspace
         "4": "Chef\nA",
         "6": "Pilot",
     }
-
-
-def test_refresh_rescores_with_the_same_model_only_after_a_change(loaded):
-    assert training.refresh(loaded) == "trained"
-    version, stamps = models.published(loaded).version, "MATCH ()-[r:TOP_JOB]->() RETURN max(r.scored_at)"
-    before = loaded.graph.read(stamps)
-    assert training.refresh(loaded) == "unchanged"
-    assert loaded.graph.read(stamps) == before
-
-    last = listed(loaded, "j2")[-1]
-    loaded.graph.write(
-        "MATCH (member:Member {id: $id}) SET member.titles = ['Intensive Care Nurse']", id=last
-    )
-    assert training.refresh(loaded) == "rescored"
-    assert last in listed(loaded, "j2", top=3)
-    assert models.published(loaded).version == version
-
-
-def test_refresh_refuses_a_bad_duration(run_cli):
-    assert "30m, 24h or 7d" in run_cli("refresh", "--every", "daily").stderr
 
 
 def test_a_rejection_that_is_taken_back_stops_counting(loaded):

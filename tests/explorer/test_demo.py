@@ -1,5 +1,6 @@
 """`nearhire demo`."""
 
+import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -25,11 +26,12 @@ def test_the_demo_has_a_home_of_its_own_and_is_made_once(
         first, second = run_cli("demo", "--no-app"), run_cli("demo", "--no-app")
     finally:
         monkeypatch.delenv("NEARHIRE_NEO4J_URI")
+        runs = run_cli("query", "runs", "--format", "json", home=home)
         stopped = run_cli("db", "stop", home=home)
     assert (first.code, second.code, stopped.code) == (0, 0, 0), first.stderr
     assert "Ana Ribeiro" in first.stdout
     assert second.stdout == first.stdout
     assert "synthetic" in first.stderr
     assert f"--home {home} db stop" in first.stderr
-    assert len(list((home / "models").iterdir())) == 1
+    assert [run["outcome"] for run in json.loads(runs.stdout)] == ["trained"]
     assert workspace.graph.read("MATCH (n) RETURN n") == []

@@ -101,18 +101,19 @@ def test_training_without_a_member_says_what_is_missing(make_snapshot, make_mate
         train(make_material(make_snapshot({JOB: [{}]}, {})))
 
 
-def test_a_saved_model_ranks_the_same_and_a_newer_one_is_refused(matcher, tmp_path):
-    matcher.model.save(tmp_path)
-    assert lists(Matcher(Model.load(tmp_path, torch.device("cpu")), matcher.material)).equals(lists(matcher))
-    (tmp_path / "model.json").write_text(json.dumps({"format": 2}))
+def test_a_saved_model_ranks_the_same_and_a_newer_or_damaged_one_is_refused(matcher):
+    (card, weights), cpu = matcher.model.to_bytes(), torch.device("cpu")
+    assert lists(Matcher(Model.from_bytes(card, weights, cpu), matcher.material)).equals(lists(matcher))
     with pytest.raises(NearhireError, match="newer nearhire"):
-        Model.load(tmp_path, torch.device("cpu"))
+        Model.from_bytes(json.dumps({"format": 2}).encode(), weights, cpu)
+    with pytest.raises(NearhireError, match="damaged"):
+        Model.from_bytes(card, weights[:-1], cpu)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_cuda_trains_and_agrees_with_the_cpu(matcher, make_material, tmp_path):
+def test_cuda_trains_and_agrees_with_the_cpu(matcher, make_material):
     material = make_material(matcher.snapshot, "cuda")
     assert same_trade(lists(Matcher(train(material), material))) > 0.8
-    matcher.model.save(tmp_path)
-    on_cuda = lists(Matcher(Model.load(tmp_path, material.device), material), model=ModelName.csagnn)
+    model = Model.from_bytes(*matcher.model.to_bytes(), material.device)
+    on_cuda = lists(Matcher(model, material), model=ModelName.csagnn)
     assert np.allclose(on_cuda["score"], lists(matcher, model=ModelName.csagnn)["score"], atol=0.01)

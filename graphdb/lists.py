@@ -1,0 +1,77 @@
+"""The stored lists: each open job's best candidates, and each member's best jobs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from graphdb.connection import Graph, Row
+from graphdb.gates import Gate
+from graphdb.lease import Lease
+from graphdb.schema import JOB, OWNED, Relation
+
+_PAGE = 5_000
+
+
+def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]:
+    """Empty unless this model made it."""
+    job, member = _roles(relation)
+    return Gate.LISTS.read(
+        graph,
+        f"""MATCH (owner:{OWNED} {{uid: $uid}})-[entry:{relation.type}]->(target:{OWNED})
+        WHERE entry.model_version = $version
+        RETURN {job}.id AS job_id, {member}.id AS member_id, entry.rank AS rank, entry.score AS score,
+               entry.csagnn_score AS csagnn_score, entry.too_far AS too_far
+        ORDER BY rank""",
+        uid=relation.source.uid(owner),
+        version=version,
+    )
+
+
+def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
+    """A row per list: `owner`, its `targets` and `scores`, `too_far`, and whether it is the model's `own`."""
+    [found] = graph.read(f"MATCH (owner:{relation.source.labels}) RETURN collect(id(owner)) AS keys")
+    for start in range(0, len(found["keys"]), _PAGE):
+        [page] = graph.read(
+            f"""MATCH (owner) WHERE id(owner) IN $keys
+            MATCH (owner)-[entry:{relation.type}]->(target)
+            WITH owner, collect(target.id) AS targets, collect(entry.score) AS scores,
+                 collect(entry)[0] AS first
+            RETURN collect({{
+                owner: owner.id, targets: targets, scores: scores,
+                too_far: first.too_far, own: first.model_version = $version
+            }}) AS lists""",
+            keys=found["keys"][start : start + _PAGE],
+            version=version,
+        )
+        yield from page["lists"]
+
+
+def replace(lease: Lease, relation: Relation, lists: Sequence[Sequence[Any]], version: str) -> None:
+    """Replace some owners' lists, in one transaction.
+
+    A list is `[owner id, how many were too far, [[target id, score, CSAGNN score], ...]]`. An entry is
+    skipped if its job was closed, or its member opted out, while the model was training.
+    """
+    job, member = _roles(relation)
+    lease.write(
+        f"""UNWIND $lists AS list
+        MATCH (owner:{OWNED} {{uid: $owner_prefix + list[0]}})
+        CALL (owner) {{ MATCH (owner)-[old:{relation.type}]->(:{OWNED}) DELETE old }}
+        UNWIND range(1, size(list[2])) AS rank
+        WITH owner, rank, list[1] AS too_far, list[2][rank - 1] AS entry
+        MATCH (target:{OWNED} {{uid: $target_prefix + entry[0]}})
+        WHERE coalesce({job}.status, 'open') <> 'closed' AND coalesce({member}.discoverable, true)
+        CREATE (owner)-[:{relation.type} {{
+            rank: rank, score: entry[1], csagnn_score: entry[2], too_far: too_far,
+            model_version: $version, scored_at: datetime.transaction()
+        }}]->(target)""",
+        Gate.LISTS,
+        lists=lists,
+        owner_prefix=relation.source.uid(""),
+        target_prefix=relation.target.uid(""),
+        version=version,
+    )
+
+
+def _roles(relation: Relation) -> tuple[str, str]:
+    """Which of a list's variables is the job, and which the member."""
+    return ("owner", "target") if relation.source == JOB else ("target", "owner")
