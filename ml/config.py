@@ -13,6 +13,8 @@ class Device(StrEnum):
 
 
 class ModelName(StrEnum):
+    """The models that `nearhire train` publishes. `ml.recommenders.registry` lists all."""
+
     ranker = "ranker"
     csagnn = "csagnn"
 
@@ -47,6 +49,8 @@ class WhinConfig(Schedule):
     size: PositiveInt = 64
     """The length of the embeddings."""
     layers: PositiveInt = 2
+    sampling: tuple[PositiveInt, ...] = ()
+    """How many neighbours each hop of a round's subgraph takes. Without hops, it is the whole graph."""
 
 
 class CsagnnConfig(Schedule):

@@ -4,7 +4,7 @@ Every model learns from episodes, so a target pair is never among its own inputs
 are derived from the context's applications, which hides the metapath edges that a target causes too.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,17 +26,37 @@ class Episode:
     """[members, jobs]: 1 for each application to predict."""
     jobs: np.ndarray
     """The rows of the jobs that could be applied to."""
+    start: float | None = None
+    """The day on which it begins, if it is a period."""
+
+    @staticmethod
+    def asking(snapshot: Snapshot, context: Snapshot, asked: np.ndarray, live: np.ndarray) -> "Episode":
+        """`asked` selects among the snapshot's applications. Their jobs count as live too."""
+        members, jobs = snapshot.links(APPLIED_TO)[asked][["source", "target"]].to_numpy().T
+        targets = incidence(members, jobs, snapshot.matrix(APPLIED_TO).shape)
+        return Episode(context, targets, np.union1d(live, jobs))
 
 
 def episodes(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Episode]:
     """Up to `count` episodes with disjoint targets: the latest periods, or without dates random folds."""
-    days = snapshot.links(APPLIED_TO)["start"].dropna().to_numpy()
-    dated = len(days) > _MOSTLY * len(snapshot.links(APPLIED_TO))
-    return (_periods(snapshot, np.sort(days), count) if dated else []) or _folds(snapshot, count, rng)
+    periods = _periods(snapshot, count) if is_dated(snapshot) else []
+    return periods or folds(snapshot, count, rng, by_job=jobs_are_new(snapshot))
 
 
-def _periods(snapshot: Snapshot, days: np.ndarray, count: int) -> list[Episode]:
+def is_dated(snapshot: Snapshot) -> bool:
+    """Whether most applications have a date."""
+    return snapshot.links(APPLIED_TO)["start"].count() > _MOSTLY * len(snapshot.links(APPLIED_TO))
+
+
+def jobs_are_new(snapshot: Snapshot) -> bool:
+    """Whether most open jobs have no applicants yet. A fold then hides whole jobs, so they are new in it."""
+    new = np.isin(snapshot.listed(JOB), snapshot.links(APPLIED_TO)["target"], invert=True)
+    return new.sum() > _MOSTLY * len(new)
+
+
+def _periods(snapshot: Snapshot, count: int) -> list[Episode]:
     applications, posted = snapshot.links(APPLIED_TO), snapshot.nodes[JOB]["day"]
+    days = np.sort(applications["start"].dropna())
     found: list[Episode] = []
     end, size = np.inf, int(np.ceil(_SHARE * len(days)))
     while len(found) < count and (left := np.searchsorted(days, end)) > size:
@@ -45,18 +65,16 @@ def _periods(snapshot: Snapshot, days: np.ndarray, count: int) -> list[Episode]:
             break
         asked = applications["start"].between(start, end, inclusive="left").to_numpy()
         live = np.flatnonzero(posted.between(start, min(end, days[-1]), inclusive="left"))
-        found.append(_episode(snapshot, snapshot.before(start), asked, live))
+        found.append(replace(Episode.asking(snapshot, snapshot.before(start), asked, live), start=start))
         end = start
     return found
 
 
-def _folds(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Episode]:
-    """Where most open jobs have no applicants yet, a fold hides whole jobs, so they are new in it too.
+def folds(snapshot: Snapshot, count: int, rng: np.random.Generator, *, by_job: bool = False) -> list[Episode]:
+    """Up to `count` random tenths of the applications, or of the jobs with all their applications.
 
     Ids decide the fold, so what one model held out is held out of the next too, and they can be compared.
     """
-    applications, open_jobs = snapshot.links(APPLIED_TO), snapshot.listed(JOB)
-    by_job = np.isin(open_jobs, applications["target"], invert=True).sum() > _MOSTLY * len(open_jobs)
     salt = rng.integers(2**63, dtype=np.uint64)
 
     def fold_of(relation: Relation) -> np.ndarray:
@@ -66,7 +84,7 @@ def _folds(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Epi
 
     applied, declined = fold_of(APPLIED_TO), fold_of(DECLINED)
     return [
-        _episode(
+        Episode.asking(
             snapshot,
             snapshot.keeping({APPLIED_TO: applied != fold, DECLINED: declined != fold}),
             applied == fold,
@@ -74,10 +92,3 @@ def _folds(snapshot: Snapshot, count: int, rng: np.random.Generator) -> list[Epi
         )
         for fold in np.unique(applied)[:count]
     ]
-
-
-def _episode(snapshot: Snapshot, context: Snapshot, asked: np.ndarray, live: np.ndarray) -> Episode:
-    members, jobs = snapshot.links(APPLIED_TO)[asked][["source", "target"]].to_numpy().T
-    return Episode(
-        context, incidence(members, jobs, snapshot.matrix(APPLIED_TO).shape), np.union1d(live, jobs)
-    )

@@ -39,7 +39,9 @@ class Csagnn(nn.Module):
     ) -> Tensor:
         """[pairs] of logits. `jobs` are places in `side`."""
         trees = sample(scene, side, jobs, members, first_hop)
-        member = self._propagate(self._initial(scene, side, trees), trees)
+        initial = self._initial(scene, side, trees)
+        states = [embedding(level, initial) for level in trees.levels]
+        member = propagate(self.own, self.heard, states, trees.weights)
         job = torch.cat([self.job_text(side.texts[jobs]), side.embeddings[jobs]], dim=1)  # eq. 11
         if not self.ranking:
             return self.scorer(torch.cat([member, job], dim=1))[:, 0]  # eq. 12
@@ -95,18 +97,6 @@ class Csagnn(nn.Module):
         initial = torch.cat([context, embedding(trees.members, scene.embeddings(MEMBER))], dim=1)
         return initial + self.facts(trees.facts) if self.ranking else initial
 
-    def _propagate(self, initial: Tensor, trees: Trees) -> Tensor:
-        """Eq. 8 from the leaves to the roots, then eq. 10: the mean of the root's states."""
-        states = [embedding(level, initial) for level in trees.levels]
-        roots = [states[0]]
-        for own, heard in zip(self.own, self.heard, strict=True):
-            states = [
-                (own(state) + heard((weights[..., None] * children).sum(dim=-2))).relu()
-                for state, children, weights in zip(states, states[1:], trees.weights, strict=False)
-            ]
-            roots.append(states[0])
-        return torch.stack(roots).mean(dim=0)
-
     def _history(self, scene: Scene, side: JobSide, jobs: Tensor, members: Tensor) -> Tensor:
         """A second neighbourhood: the member's past jobs, weighted by recency and by likeness to this one."""
         past, years = (table[members] for table in scene.history)
@@ -120,6 +110,23 @@ class Csagnn(nn.Module):
         likeness = likeness.flatten(1, 2) * recency[:, None]
         pooled = (likeness[:, :1] @ earlier)[:, 0] / (likeness[:, 0].sum(dim=1, keepdim=True) + 1e-3)
         return torch.cat([pooled * side.embeddings[jobs], (likeness.sum(dim=2) * 100).log1p()], dim=1)
+
+
+def propagate(
+    owns: nn.ModuleList, heards: nn.ModuleList, states: list[Tensor], shares: list[Tensor]
+) -> Tensor:
+    """Eq. 8 from the leaves to the roots, then eq. 10: the mean of the root's states.
+
+    `states` holds each hop's nodes, [roots, k1, ..., size], and `shares` their weights in their parents.
+    """
+    roots = [states[0]]
+    for own, heard in zip(owns, heards, strict=True):
+        states = [
+            (own(state) + heard((weights[..., None] * children).sum(dim=-2))).relu()
+            for state, children, weights in zip(states, states[1:], shares, strict=False)
+        ]
+        roots.append(states[0])
+    return torch.stack(roots).mean(dim=0)
 
 
 def _cosines(many: Tensor, one: Tensor) -> Tensor:

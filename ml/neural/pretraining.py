@@ -1,4 +1,4 @@
-"""WHIN pre-training: predict hidden links of all nine relations, on the whole graph at every step."""
+"""WHIN pre-training: predict hidden links of all nine relations, on the whole graph or a sample of it."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from graphdb.schema import METAPATHS, RELATIONS, NodeType, Relation
 from ml.config import WhinConfig
 from ml.neural.hetero import hetero_data
 from ml.neural.loop import fit
+from ml.neural.subgraphs import around_applications, induced
 from ml.neural.whin import Prepared, Whin
 from ml.snapshot import Snapshot
 
@@ -51,10 +52,7 @@ def pretrain(
     device: torch.device,
 ) -> tuple[Whin, float | None]:
     """The encoder, and its AUC on links that it never saw, where the graph has enough to hold some out."""
-    all_texts = torch.from_numpy(np.concatenate(list(texts.values())))
-    whin = Whin(config, all_texts.shape[1])
-    whin.fit_text_axes(all_texts)
-    whin.to(device)
+    whin = Whin.reading(texts, config, device)
     validation = split_links(snapshot, _VALIDATION_SHARE, rng)
     if not validation.hidden:
         return whin, None
@@ -62,8 +60,12 @@ def pretrain(
     held_out = _batch(validation, rng, 4 * _BATCH_LINKS, device)
 
     def losses() -> Iterator[Tensor]:
-        split = split_links(validation.visible, _ROUND_SHARE, rng)
-        graph = whin.prepare(hetero_data(split.visible, texts))
+        part, features = validation.visible, texts
+        if config.sampling:
+            kept = around_applications(part, config.sampling, rng)
+            part, features = induced(part, kept), {node: texts[node][kept[node]] for node in texts}
+        split = split_links(part, _ROUND_SHARE, rng)
+        graph = whin.prepare(hetero_data(split.visible, features))
         while split.hidden:
             yield _loss(_logits(whin, graph, _batch(split, rng, _BATCH_LINKS, device)))
 

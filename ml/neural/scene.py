@@ -55,6 +55,10 @@ class Scene:
         return self.texts.profiles(self.whin, self.config.tokens)
 
     @cached_property
+    def member_texts(self) -> Tensor:
+        return self.whin.text(torch.from_numpy(self.texts.means[MEMBER]))
+
+    @cached_property
     def job_texts(self) -> Tensor:
         return self.whin.text(torch.from_numpy(self.texts.means[JOB]))
 

@@ -20,9 +20,9 @@ _CHUNK = 4096
 @dataclass(frozen=True, eq=False)
 class Profiles:
     tokens: Tensor
-    """[members, longest, TOKEN_SIZE], padded."""
+    """[texts, longest, TOKEN_SIZE], padded."""
     lengths: Tensor
-    """[members]"""
+    """[texts]"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +36,21 @@ class Texts:
         return {node: self.encoder.means(self.snapshot.nodes[node]["text"].tolist()) for node in NODE_TYPES}
 
     def profiles(self, whin: Whin, limit: int) -> Profiles:
-        """The first `limit` tokens of each member's text."""
-        if (whin, limit) not in self._profiles:
-            texts = self.snapshot.nodes[MEMBER]["text"].tolist()
-            tokens = whin.centre.new_zeros(len(texts), limit, TOKEN_SIZE)
-            lengths = torch.zeros(len(texts), dtype=torch.long, device=tokens.device)
-            for start in range(0, len(texts), _CHUNK):
-                rows = slice(start, start + _CHUNK)
-                encoded = [own[:limit] for own in self.encoder.tokens(texts[rows])]
-                lengths[rows] = torch.tensor([len(own) for own in encoded])
-                filled = torch.arange(limit, device=tokens.device) < lengths[rows, None]
-                tokens[rows][filled] = whin.text(torch.from_numpy(np.concatenate(encoded)))[:, :TOKEN_SIZE]
-            self._profiles[whin, limit] = Profiles(tokens[:, : int(lengths.max())].contiguous(), lengths)
-        return self._profiles[whin, limit]
+        """The members' `tokens`. They are large, so only the last that were asked for are kept."""
+        if not (found := self._profiles.get((whin, limit))):
+            self._profiles.clear()
+            found = self.tokens(self.snapshot.nodes[MEMBER]["text"].tolist(), whin, limit)
+            self._profiles[whin, limit] = found
+        return found
+
+    def tokens(self, texts: list[str], whin: Whin, limit: int) -> Profiles:
+        """The first `limit` tokens of each text."""
+        tokens = whin.centre.new_zeros(len(texts), limit, TOKEN_SIZE)
+        lengths = torch.zeros(len(texts), dtype=torch.long, device=tokens.device)
+        for start in range(0, len(texts), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            encoded = [own[:limit] for own in self.encoder.tokens(texts[rows])]
+            lengths[rows] = torch.tensor([len(own) for own in encoded])
+            filled = torch.arange(limit, device=tokens.device) < lengths[rows, None]
+            tokens[rows][filled] = whin.text(torch.from_numpy(np.concatenate(encoded)))[:, :TOKEN_SIZE]
+        return Profiles(tokens[:, : max(lengths.tolist(), default=0)].contiguous(), lengths)

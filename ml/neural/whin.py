@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch_geometric.data import HeteroData
 from torch_geometric.nn import RGCNConv
 
-from graphdb.schema import NODE_TYPES, RELATIONS
+from graphdb.schema import NODE_TYPES, RELATIONS, NodeType
 from ml.config import WhinConfig
 from ml.matrices import damped, flipped, incidence
 from ml.neural.hetero import EDGE_TYPES, EdgeType
@@ -25,6 +25,7 @@ States = dict[str, Tensor]
 
 TEXT_SIZE = 64
 _LABELS = [node.label for node in NODE_TYPES]
+INPUT_SIZE = TEXT_SIZE + len(EDGE_TYPES) + len(_LABELS)
 
 
 class Mean:
@@ -34,7 +35,7 @@ class Mean:
         """`neighbours` is [receivers, senders]."""
         self.degree = torch.from_numpy(np.diff(neighbours.indptr)).to(device)
         shares = damped(neighbours, rows=1)
-        self.matrix, self.transpose = _csr(shares, device), _csr(flipped(shares), device)
+        self.matrix, self.transpose = csr_tensor(shares, device), csr_tensor(flipped(shares), device)
 
     def __call__(self, senders: Tensor) -> Tensor:
         return _Product.apply(senders, self)
@@ -51,7 +52,7 @@ class _Product(torch.autograd.Function):
         return context.mean.transpose @ gradient.contiguous(), None
 
 
-def _csr(matrix: sparse.csr_array, device: torch.device) -> Tensor:
+def csr_tensor(matrix: sparse.csr_array, device: torch.device) -> Tensor:
     matrix.sort_indices()
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR support is "in beta"
         starts, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
@@ -76,10 +77,18 @@ class Whin(nn.Module):
         super().__init__()
         self.register_buffer("centre", torch.zeros(text_width))
         self.register_buffer("axes", torch.eye(text_width, TEXT_SIZE))
-        sizes = [TEXT_SIZE + len(EDGE_TYPES) + len(_LABELS)] + [config.size] * (config.layers - 1)
+        sizes = [INPUT_SIZE] + [config.size] * (config.layers - 1)
         self.layers = nn.ModuleList(RGCNConv(size, config.size, len(EDGE_TYPES)) for size in sizes)
         self.relations = nn.Embedding(len(RELATIONS), config.size)
         self.decoder = nn.Sequential(nn.Linear(3 * config.size, 32), nn.ReLU(), nn.Linear(32, 1))
+
+    @staticmethod
+    def reading(texts: Mapping[NodeType, np.ndarray], config: WhinConfig, device: torch.device) -> "Whin":
+        """Untrained, but with the axes of these texts."""
+        every = torch.from_numpy(np.concatenate(list(texts.values())))
+        whin = Whin(config, every.shape[1])
+        whin.fit_text_axes(every)
+        return whin.to(device)
 
     def fit_text_axes(self, texts: Tensor) -> None:
         """Whiten [texts, width] along its main axes. Raw BERT vectors all point much the same way."""

@@ -1,0 +1,1 @@
+"""Comparing models. The task owns the split and the metrics, and a model only predicts."""
