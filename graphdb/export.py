@@ -1,6 +1,6 @@
 """Bulk reads for the models. Links come back as a few long integer lists, never as a row per edge."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graphdb.connection import Graph, Row
@@ -40,23 +40,31 @@ _START = {
 }
 
 
-def nodes(graph: Graph, node: NodeType, columns: Sequence[str], where: Mapping[str, Any]) -> list[Row]:
-    """What the models may know of each node whose properties equal `where`: no name, no contact details.
-
-    `key` identifies a node to `links`, until the graph next changes.
-    """
+def nodes(
+    graph: Graph, node: NodeType, keys: list[int], columns: Sequence[str], where: Mapping[str, Any]
+) -> list[Row]:
+    """What the models may know of each node whose properties equal `where`: no name, no contact details."""
     rows = graph.read(
-        f"""MATCH (n:{node.labels}) WHERE all(name IN keys($where) WHERE n[name] = $where[name])
-        RETURN n {{key: id(n), .id, .locations, .industry, extra: [name IN $columns | n[name]],
-                   {_FIELDS.get(node, _NAMED)}}} AS node""",
+        f"""MATCH (n) WHERE id(n) IN $keys AND all(name IN keys($where) WHERE n[name] = $where[name])
+        RETURN collect(n {{
+            key: id(n), .id, .locations, .industry, extra: [name IN $columns | n[name]],
+            {_FIELDS.get(node, _NAMED)}
+        }}) AS nodes""",
+        keys=keys,
         columns=list(columns),
         where=dict(where),
     )
-    return [row["node"] for row in rows]
+    return rows[0]["nodes"]
 
 
-def links(graph: Graph, relation: Relation, sources: Sequence[int], *, dated: bool) -> Iterator[Row]:
-    """Pages of equally long lists: `source` and `target` keys and, if `dated`, days since 1970."""
+def pages(graph: Graph, node: NodeType) -> list[list[int]]:
+    """The keys of all nodes of a type, in pages. A key identifies a node until the graph next changes."""
+    keys = graph.read(f"MATCH (n:{node.labels}) RETURN collect(id(n)) AS keys")[0]["keys"]
+    return [keys[start : start + _PAGE] for start in range(0, len(keys), _PAGE)]
+
+
+def links(graph: Graph, relation: Relation, sources: list[int], *, dated: bool) -> Row:
+    """Equally long lists: `source` and `target` keys and, if `dated`, days since 1970."""
     lists = {"source": "id(a)", "target": "id(b)"}
     if dated and relation in _START:
         lists["start"] = f"coalesce({_DAY.format(_START[relation])}, {UNKNOWN_DAY})"
@@ -66,8 +74,5 @@ def links(graph: Graph, relation: Relation, sources: Sequence[int], *, dated: bo
     if relation == SHORTLISTED:
         lists["rejected"] = "CASE toLower(r.stage) WHEN 'rejected' THEN 1 ELSE 0 END"
     returned = ", ".join(f"collect({value}) AS {name}" for name, value in lists.items())
-    for start in range(0, len(sources), _PAGE):
-        yield from graph.read(
-            f"MATCH (a) WHERE id(a) IN $keys MATCH (a)-[r:{relation.type}]->(b) RETURN {returned}",
-            keys=sources[start : start + _PAGE],
-        )
+    cypher = f"MATCH (a) WHERE id(a) IN $keys MATCH (a)-[r:{relation.type}]->(b) RETURN {returned}"
+    return graph.read(cypher, keys=sources)[0]

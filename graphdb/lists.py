@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from graphdb import export
 from graphdb.connection import Graph, Row
 from graphdb.gates import Gate
 from graphdb.lease import Lease
 from graphdb.schema import JOB, OWNED, Relation
-
-_PAGE = 5_000
 
 
 def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]:
@@ -28,8 +27,7 @@ def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]
 
 def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
     """A row per list: `owner`, its `targets` and `scores`, `too_far`, and whether it is the model's `own`."""
-    [found] = graph.read(f"MATCH (owner:{relation.source.labels}) RETURN collect(id(owner)) AS keys")
-    for start in range(0, len(found["keys"]), _PAGE):
+    for keys in export.pages(graph, relation.source):
         [page] = graph.read(
             f"""MATCH (owner) WHERE id(owner) IN $keys
             MATCH (owner)-[entry:{relation.type}]->(target)
@@ -39,7 +37,7 @@ def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
                 owner: owner.id, targets: targets, scores: scores,
                 too_far: first.too_far, own: first.model_version = $version
             }}) AS lists""",
-            keys=found["keys"][start : start + _PAGE],
+            keys=keys,
             version=version,
         )
         yield from page["lists"]

@@ -143,11 +143,14 @@ def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:
     shape = (queries.shape[0], targets.shape[0])
     if not (shape[1] and abs(queries).sum()):
         return sparse.csr_array(shape, dtype=np.float32)
-    against = Targets(targets).against
-    found = in_blocks(lambda block: largest(against(queries[block]), count), *shape)
+    # Titles repeat, and equal rows cast the same shadow on a random line.
+    shadows = (queries @ np.random.default_rng(0).random(queries.shape[1])).round(12)
+    _, firsts, copies = np.unique(shadows, return_index=True, return_inverse=True)
+    against, shape = Targets(targets).against, (len(firsts), shape[1])
+    found = in_blocks(lambda block: largest(against(queries[firsts[block]]), count), *shape)
     values, columns = map(np.concatenate, zip(*found, strict=True))
     rows, places = np.nonzero(values > 0)
-    return weighted(rows, columns[rows, places], values[rows, places], shape)
+    return weighted(rows, columns[rows, places], values[rows, places], shape)[copies]
 
 
 def padded(matrix: sparse.csr_array, width: int) -> np.ndarray:

@@ -8,7 +8,7 @@ class RefreshConfig(BaseModel):
 
     tolerance: NonNegativeFloat = 0.05
     """How far a score may move, or an embedding as a share of its length, before it is written again."""
-    min_overlap: float = Field(default=0.96, ge=0, le=1)
+    min_overlap: float = Field(default=0.95, ge=0, le=1)
     """How much of their top tens updated lists must share with lists that are ranked afresh."""
     max_model_days: PositiveFloat = 30
     max_change: PositiveFloat = 0.2

@@ -58,11 +58,11 @@ def updated(
     checked = np.isin(np.arange(len(kept.queries)), rng.choice(len(kept.queries), _CHECKED, replace=False))
     sample, kept = kept.rows(np.flatnonzero(checked)), kept.rows(np.flatnonzero(~checked))
     fresh = _joined(ranking.finalists(top, np.setdiff1d(pool.queries, kept.queries)))
-    overlap = _overlap(sample, fresh.rows(np.searchsorted(fresh.queries, sample.queries)), top)
-    if overlap < min_overlap:
+    overlaps = _overlaps(sample, fresh.rows(np.searchsorted(fresh.queries, sample.queries)), top)
+    if overlaps.mean() - overlaps.std() / np.sqrt(len(overlaps)) < min_overlap:
         return afresh(ranking, top)
     kept = replace(kept, too_far=pool.too_far(kept.queries))
-    return Updated(_joined([fresh, kept]), len(fresh.queries), overlap)
+    return Updated(_joined([fresh, kept]), len(fresh.queries), float(overlaps.mean()))
 
 
 def _with_newcomers(ranking: Ranking, kept: Pairs, changed: np.ndarray, width: int) -> Pairs:
@@ -85,10 +85,11 @@ def _with_newcomers(ranking: Ranking, kept: Pairs, changed: np.ndarray, width: i
     return replace(new, targets=targets, valid=valid, values=values).top(values["blend"], width)
 
 
-def _overlap(one: Pairs, other: Pairs, top: int) -> float:
+def _overlaps(one: Pairs, other: Pairs, top: int) -> np.ndarray:
+    """[lists]: the share of the first places that the two have in common."""
     first, second = (pairs.top(pairs.values["score"], min(top, _CHECKED_PLACES)) for pairs in (one, other))
     shared = (first.targets[:, :, None] == second.targets[:, None]).any(axis=2) & first.valid
-    return float(shared.sum() / max(1, second.valid.sum()))
+    return shared.mean(axis=1)
 
 
 def _slim(pairs: Pairs) -> Pairs:

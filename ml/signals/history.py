@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from graphdb.schema import DECLINED
-from ml.matrices import Matrix, nearest, unit_rows
+from graphdb.schema import DECLINED, JOB
+from ml.matrices import Matrix, nearest, scale_rows, unit_rows
 from ml.signals.evidence import Evidence, Signal, remembered
 from ml.snapshot import Jobs
 
 _SIMILAR_JOBS = 200
+_HAIR = 1e-3
 
 
 def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
@@ -43,7 +44,10 @@ def _histories(evidence: Evidence) -> tuple[np.ndarray, dict[str, sparse.csr_arr
 
 @remembered
 def _past_views(evidence: Evidence) -> dict[str, Matrix]:
-    return {name: view[_histories(evidence)[0]] for name, view in evidence.all_job_views.items()}
+    """Each a hair shorter by its id, so that among many equal jobs it is always the same that are nearest."""
+    past = _histories(evidence)[0]
+    lengths = 1 - _HAIR * evidence.snapshot.keys(JOB)[past] / 2.0**64
+    return {name: scale_rows(view[past], lengths) for name, view in evidence.all_job_views.items()}
 
 
 @remembered

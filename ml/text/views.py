@@ -6,6 +6,8 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 
@@ -72,7 +74,12 @@ class Corpus:
 
 
 def _counts(vectorizer: HashingVectorizer, texts: list[str]) -> sparse.csr_array:
-    return sparse.csr_array(vectorizer.transform(["", *texts]))[1:]  # it refuses an empty list
+    """No feature reaches across a space, so each distinct word is looked at once."""
+    words = pyarrow.compute.ascii_split_whitespace(pyarrow.array(texts, pyarrow.large_string()))
+    coded = words.flatten().dictionary_encode()
+    held = (np.ones(len(coded), np.float32), coded.indices.to_numpy(), words.offsets.to_numpy())
+    features = vectorizer.transform([*coded.dictionary.to_pylist(), ""])  # it refuses an empty list
+    return sparse.csr_array(held, (len(texts), features.shape[0])) @ sparse.csr_array(features)
 
 
 def _weighed(counts: Views, weights: dict[str, np.ndarray]) -> Views:

@@ -23,6 +23,7 @@ def test_largest_agrees_with_sorting_however_many_ties_there_are(width, count, l
 def test_nearest_keeps_the_largest_positive_products(queries, targets, count, dense, seed):
     rng = np.random.default_rng(seed)
     left, right = (rng.normal(size=(rows, 4)).astype(np.float32) for rows in (queries, targets))
+    left = left[rng.integers(queries, size=queries)]  # some are equal
     expected = (left @ right.T).clip(min=0)
     expected[np.argsort(np.argsort(-expected)) >= count] = 0
     form = np.asarray if dense else sparse.csr_array

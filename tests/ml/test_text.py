@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
 from graphdb.errors import NearhireError
 from ml.config import TextConfig
+from ml.text import views
 from ml.text.cache import TextCache
 from ml.text.encoder import Encoder
 
@@ -57,3 +60,10 @@ def test_a_missing_encoder_is_named(tmp_path):
 def test_a_name_cannot_be_made_a_model_input():
     with pytest.raises(ValueError, match="remove name"):
         TextConfig(columns=("licence", "name"))
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.text("aÉé cC+#.\n\t\u00a0ﬁ数")))
+def test_counting_each_word_once_equals_counting_whole_texts(texts):
+    for vectorizer in views._LETTERS, views._WORDS:
+        assert (views._counts(vectorizer, texts) != vectorizer.transform(["", *texts])[1:]).nnz == 0
