@@ -4,12 +4,13 @@ import tomllib
 from pathlib import Path
 
 import platformdirs
-from pydantic import SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from graphdb.errors import NearhireError
 from graphdb.server import ServerOptions
 from ml.config import MatchingConfig
+from ml.fairness.config import FairnessConfig
 from ml.renewal.config import RefreshConfig
 
 
@@ -27,9 +28,12 @@ class Settings(BaseSettings):
     """What the explorer asks for. With it, the explorer may listen beyond loopback."""
     filter_columns: tuple[str, ...] = ()
     """The user's own columns of members that the explorer offers as filters."""
+    list_log_days: int = Field(default=365, ge=0, le=36_500)
+    """How long the log of shown lists is kept. With 0 there is none."""
     server: ServerOptions = ServerOptions()
     matching: MatchingConfig = MatchingConfig()
     refresh: RefreshConfig = RefreshConfig()
+    fairness: FairnessConfig = FairnessConfig()
 
     @classmethod
     def settings_customise_sources(

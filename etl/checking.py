@@ -8,6 +8,7 @@ import pandas as pd
 
 from etl import people
 from etl.cells import MAX_CELL, cleaned
+from etl.erased import Erased
 from etl.headers import name_columns, plain
 from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
@@ -31,10 +32,13 @@ class Checked:
 class _Faults:
     sheet: Sheet
     report: Report
+    erased: set[int]
+    """The positions of rows that are left out whatever they hold, and so have no faults."""
     positions: set[int] = field(default_factory=set)
 
     def add(self, column: str, values: pd.Series, problem: str) -> None:
         """A fault for each of `values`, which are indexed by their position in the sheet."""
+        values = values[~values.index.isin(self.erased)]
         self.positions.update(values.index)
         places = self.sheet.cells.index[values.index].tolist()
         for place, value in zip(places, values.fillna(""), strict=True):
@@ -48,11 +52,12 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
     known: dict[NodeType | Relation, pd.Series] = {}
     needed = people.COLUMNS if any(sheet.table is MEMBERS for sheet in sheets) else ["other_ids"]
     members = stored.read(MEMBERS.shape, [LOADED_FROM, *needed])
-    everyone = people.People(members)
+    everyone, erased = people.People(members), Erased(stored, members)
     for table in TABLES:
         earlier_faults, parts = len(report.faults), []
         for sheet in (sheet for sheet in sheets if sheet.table is table):
-            rows = _good_rows(sheet, known, everyone, options, report)
+            faults = _Faults(sheet, report, erased.rows(sheet, options))
+            rows = _good_rows(faults, known, everyone, options)
             parts.append(everyone.join(rows, sheet.second_hand) if table is MEMBERS else rows)
         if parts:
             checked.rows[table] = pd.concat(parts, ignore_index=True).astype("str")
@@ -68,17 +73,17 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
     if report.faults and not options.skip_bad_rows:
         raise BadRows(report)
     everyone.describe(report)
+    erased.describe(report)
     return checked
 
 
 def _good_rows(
-    sheet: Sheet,
+    faults: _Faults,
     known: Mapping[NodeType | Relation, pd.Series],
     everyone: people.People,
     options: LoadOptions,
-    report: Report,
 ) -> pd.DataFrame:
-    table, faults = sheet.table, _Faults(sheet, report)
+    sheet, table, report = faults.sheet, faults.sheet.table, faults.report
     cells = _filled(sheet, faults, report)
     headers = name_columns(sheet, cells, report)
     rows = cells[list(headers.values())].set_axis(list(headers), axis=1)
@@ -114,7 +119,7 @@ def _good_rows(
         clash = rows["id"].isin(ids[ids.duplicated()])
         reject("id", clash, "another row has this id and other values. Keep one, or change an id.")
 
-    rows = rows.drop(index=list(faults.positions)).rename(
+    rows = rows.drop(index=list(faults.positions | faults.erased)).rename(
         columns={column.name: column.field for column in table.columns}
     )
     if isinstance(table.of, Relation) and table.of.undirected:

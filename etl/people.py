@@ -9,7 +9,9 @@ from graphdb.bulk.records import SEPARATOR
 COLUMNS = ["name", "titles", "email", "profile_url", "other_ids"]
 """What is needed of the stored members."""
 
-_KEYS = {"profile_url": contacts.url_key, "email": contacts.email_key}
+KEYS = {"profile_url": contacts.url_key, "email": contacts.email_key}
+"""The columns that say who somebody is, and how each is compared."""
+
 _COMMON_NAME, _SHOWN = 5, 5
 
 
@@ -28,10 +30,10 @@ class People:
     def join(self, rows: pd.DataFrame, second_hand: bool) -> pd.DataFrame:
         """One file's members, under the ids of those already known. Its own ids are different people."""
         rows = rows.assign(id=self.ids(rows["id"]))
-        for column in _KEYS:
+        for column in KEYS:
             new = rows[~rows["id"].isin(self._known["id"])]
             if len(new) and len(self._known):
-                ours, theirs = _holders(rows, column), _holders(self._known, column)
+                ours, theirs = holders(rows, column), holders(self._known, column)
                 same = theirs.reindex(ours.index[ours.isin(new["id"])]).dropna()
                 same = same[~same.isin(rows["id"])]
                 self._merged |= dict(zip(ours[same.index], same, strict=True))
@@ -78,13 +80,13 @@ class People:
         people = people.assign(key=people["name"].str.casefold())
         people = people[people.groupby("key")["id"].transform("size").between(2, _COMMON_NAME)]
         pairs = people.merge(people, on="key", suffixes=("", "_2")).query("file < file_2")
-        for column in _KEYS:
+        for column in KEYS:
             pairs = pairs[pairs[column].isna() | pairs[f"{column}_2"].isna()]
         return [f"{pair.name} ({pair.id} and {pair.id_2})" for pair in pairs.itertuples()]
 
 
-def _holders(people: pd.DataFrame, column: str) -> pd.Series:
+def holders(people: pd.DataFrame, column: str) -> pd.Series:
     """Ids by key. One that several hold, such as an agency's address, identifies nobody."""
     people = people.dropna(subset=column)
-    keyed = pd.DataFrame({"id": people["id"], "key": people[column].map(_KEYS[column])}, dtype="str")
+    keyed = pd.DataFrame({"id": people["id"], "key": people[column].map(KEYS[column])}, dtype="str")
     return keyed.dropna().drop_duplicates().drop_duplicates("key", keep=False).set_index("key")["id"]

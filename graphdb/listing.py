@@ -55,3 +55,9 @@ def names(graph: Graph, member_ids: Sequence[str]) -> dict[str, str | None]:
         uids=[MEMBER.uid(id) for id in member_ids],
     )
     return {row["id"]: row["name"] for row in rows}
+
+
+def first_ids(graph: Graph) -> dict[str, str]:
+    """From each of a merged member's other ids to the one that the graph knows them by."""
+    rows = graph.read(f"MATCH (n:{MEMBER.labels}) UNWIND n.other_ids AS other RETURN other, n.id AS id")
+    return {row["other"]: row["id"] for row in rows}

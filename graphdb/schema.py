@@ -47,6 +47,8 @@ WEIGHTS = NodeType("Weights")
 REVISION = NodeType("Revision")
 LEASE = NodeType("Lease")
 RUN = NodeType("Run")
+TOMBSTONE = NodeType("Tombstone")
+SHOWN_LIST = NodeType("ShownList")
 
 CONNECTED_TO = Relation("CONNECTED_TO", MEMBER, MEMBER, undirected=True)
 APPLIED_TO = Relation("APPLIED_TO", MEMBER, JOB)
@@ -73,11 +75,12 @@ UNIQUE_UID = f"CREATE CONSTRAINT nearhire_uid IF NOT EXISTS FOR (n:{OWNED}) REQU
 
 
 def index_statements() -> list[str]:
-    """The constraint that writers look nodes up by, and an `id` index per type for analysts' queries."""
+    """The constraint that writers look nodes up by, `id` indexes for analysts, and one for the log's age."""
     return [
         UNIQUE_UID,
         *(
             f"CREATE INDEX nearhire_{node.label.lower()}_id IF NOT EXISTS FOR (n:{node.label}) ON (n.id)"
             for node in NODE_TYPES
         ),
+        f"CREATE INDEX nearhire_shown_at IF NOT EXISTS FOR (n:{SHOWN_LIST.label}) ON (n.shown_at)",
     ]

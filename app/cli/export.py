@@ -47,3 +47,16 @@ def tables(
 
     counts = loading.export_tables(workspace(context), out)
     remark(f"Wrote {sum(counts.values()):,} rows in {len(counts)} tables to {out}")
+
+
+@export.command()
+def member(
+    context: typer.Context,
+    member: Annotated[str, typer.Option(help="The person's id, or any of their other ids.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The JSON file to write.")],
+) -> None:
+    """Write all that is held on one person as JSON."""
+    from app.workflows import disclosing
+
+    disclosing.export_member(workspace(context), member, out)
+    remark(f"Wrote {out}. Read its notes before you pass it on: they may name other people.")

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from app.workflows import filtering, matching
+from app.workflows import filtering, matching, showing
 from app.workflows.filtering import Filters
 from app.workflows.requests import PoolName, Posting, Request, hirer, id_of
 from app.workspace import Workspace
-from graphdb import cards, pools, revision
+from graphdb import cards, listing, pools, revision
 from graphdb.cards import Card
 from graphdb.connection import Graph
 from graphdb.introductions import Introduction, introductions
+from graphdb.schema import JOB
 from graphdb.shortlists import REJECTED
 
 _PATHS_SOUGHT = 10
@@ -37,11 +38,15 @@ class Candidates:
     learned: bool
 
 
-def find(workspace: Workspace, search: Search) -> Candidates:
+def find(workspace: Workspace, search: Search, via: showing.Via | None = None) -> Candidates:
+    """With `via`, the list is logged as shown."""
     matches = _ranked(workspace, search, max(search.top + 1, _LOOKALIKE_POOL) if search.like else search.top)
     ids = [row["member_id"] for row in matches.rows]
     if search.like:
         ids = cards.most_like(workspace.graph, search.like, ids)[: search.top]
+    if via:
+        model = "likeness" if search.like else Request.model + ("" if search.network else " without network")
+        showing.log(workspace, via, model, matches.version, JOB, [(id_of(search.job), tuple(ids))])
     return Candidates(describe(workspace, search.job, ids), matches.too_far, matches.learned)
 
 
@@ -78,7 +83,12 @@ def best_paths(
     workspace: Workspace, job: str | Posting, member_ids: Sequence[str]
 ) -> dict[str, Introduction]:
     """For those who have one. It is slower than a card, so a page asks after it has drawn them."""
-    return _best_paths(workspace.graph, hirer(job), tuple(member_ids), revision.current(workspace.graph))
+    graph = workspace.graph
+    asked = graph, hirer(job), tuple(member_ids), revision.current(graph)
+    named = {person.id for path in _best_paths(*asked).values() for person in path.people}
+    if len(listing.names(graph, list(named))) < len(named):  # an opt-out by Cypher leaves the revision alone
+        _best_paths.cache_clear()
+    return _best_paths(*asked)
 
 
 @lru_cache(maxsize=64)
@@ -97,6 +107,8 @@ def _ranked(workspace: Workspace, search: Search, top: int) -> matching.Matches:
         barred |= pools.off_limits(graph)
 
     among = filtering.passing(workspace, search.job, filters)
+    if among is None and barred and workspace.settings.fairness.attribute:  # the shares are of those left
+        among = pools.everyone(graph)
     if among is None:
         # The stored list's spare places usually make up for those who are barred, and then no model runs.
         longer = max(top, workspace.settings.matching.stored_candidates)

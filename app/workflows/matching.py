@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from app.workflows import models
-from app.workflows.requests import Posting, Request
+from app.workflows import models, showing
+from app.workflows.requests import Posting, Request, id_of
+from app.workflows.showing import Via
 from app.workspace import Workspace
 from graphdb import listing, lists
 from graphdb.connection import Row
@@ -23,14 +24,17 @@ class Matches:
     """How many the location filter removed from the pool."""
     learned: bool
     """False where there was too little history, and the fixed blend ranked."""
+    version: str | None
+    """The published model's. None where another was fitted for this list."""
 
 
-def for_job(workspace: Workspace, job: str | Posting, request: Request) -> Matches:
-    return _matches(workspace, JOB, job, request)
+def for_job(workspace: Workspace, job: str | Posting, request: Request, via: Via | None = None) -> Matches:
+    """With `via`, the list is logged as shown."""
+    return _matches(workspace, JOB, job, request, via)
 
 
-def for_member(workspace: Workspace, member_id: str, request: Request) -> Matches:
-    return _matches(workspace, MEMBER, member_id, request)
+def for_member(workspace: Workspace, member_id: str, request: Request, via: Via | None = None) -> Matches:
+    return _matches(workspace, MEMBER, member_id, request, via)
 
 
 def require_listed(workspace: Workspace, node: NodeType, id: str) -> None:
@@ -42,20 +46,42 @@ def require_listed(workspace: Workspace, node: NodeType, id: str) -> None:
         raise NearhireError(f"{node.label} '{id}' is {state}, so it is left out of matching.")
 
 
-def _matches(workspace: Workspace, side: NodeType, query: str | Posting, request: Request) -> Matches:
-    model = models.require_published(workspace) if request.model in _TRAINED else None
+def _matches(
+    workspace: Workspace, side: NodeType, query: str | Posting, request: Request, via: Via | None
+) -> Matches:
+    model = models.require_published(workspace) if request.model.partition(":")[0] in _TRAINED else None
     learned = not model or bool(model.report.candidates if side == JOB else model.report.jobs_for_members)
+    rows, too_far = _rows(workspace, model, side, query, request)
+    matches = Matches(rows, too_far, learned, model.version if model else None)
+    if via:
+        entries = tuple(row[showing.ID_COLUMNS[side][1]] for row in rows)
+        showing.log(workspace, via, request.model, matches.version, side, [(id_of(query), entries)])
+    return matches
+
+
+def _rows(
+    workspace: Workspace,
+    model: models.Published | None,
+    side: NodeType,
+    query: str | Posting,
+    request: Request,
+) -> tuple[list[Row], int]:
     if isinstance(query, str):
         require_listed(workspace, side, query)
         if model and (stored := _stored(workspace, model, side, query, request)):
             rows = _shown(workspace, stored)
             if len(rows) == len(stored) and not any(row["applied"] for row in rows):
-                return Matches(rows, stored[0]["too_far"], learned)
+                return rows, stored[0]["too_far"]
 
-    from app.workflows import ranking
+    from app.workflows import balancing
 
-    found, too_far = ranking.one_list(workspace, side, query, request)
-    return Matches(_shown(workspace, found), too_far, learned)
+    length = request.top
+    while True:  # a kept matcher may not have seen an opt-out, whose place goes to the next in line
+        found, too_far = balancing.one_list(workspace, side, query, replace(request, top=length))
+        rows = _shown(workspace, found)
+        if len(rows) >= request.top or len(found) < length:
+            return rows[: request.top], too_far
+        length = request.top + 2 * (length - len(rows))
 
 
 def _stored(
@@ -65,7 +91,8 @@ def _stored(
     relation, length = (TOP_CANDIDATE, then.stored_candidates) if side == JOB else (TOP_JOB, then.stored_jobs)
     same_places = (then.location_filter, then.commute_km) == (now.location_filter, now.commute_km)
     usual = replace(request, top=length) == Request(top=length)
-    if model.stale or not (usual and same_places and request.top <= length):
+    reranked = side == JOB and workspace.settings.fairness.attribute
+    if model.stale or reranked or not (usual and same_places and request.top <= length):
         return []
     return lists.one(workspace.graph, relation, id, model.version)[: request.top]
 

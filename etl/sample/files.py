@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from etl.sample.demographics import with_demographics
 from etl.sample.simulation import simulate
 from graphdb.errors import NearhireError
 from graphdb.progress import step
@@ -19,12 +20,21 @@ TABLES = (
 _ROWS_PER_WRITE = 200_000
 
 
-def write_sample(size: str, seed: int, out: Path, *, overwrite: bool = False) -> dict[str, int]:
+def write_sample(
+    size: str,
+    seed: int,
+    out: Path,
+    *,
+    overwrite: bool = False,
+    demographics: bool = False,
+    bias: bool = False,
+) -> dict[str, int]:
     """Write a synthetic labour market into the folder `out`, and return each table's number of rows."""
     if out.exists() and not out.is_dir():
         raise NearhireError(f"{out} is a file. Choose a folder for the sample.")
     # A table in another format counts too: a load would mix it with the sample.
-    present = [path.name for name in TABLES for path in sorted(out.glob(f"{name}.*"))]
+    names = (*TABLES, "demographics") if demographics or bias else TABLES
+    present = [path.name for name in names for path in sorted(out.glob(f"{name}.*"))]
     if present and not overwrite:
         raise NearhireError(
             f"{out} already holds {', '.join(present)}. "
@@ -32,6 +42,8 @@ def write_sample(size: str, seed: int, out: Path, *, overwrite: bool = False) ->
         )
     with step("Simulating a labour market"):
         tables = simulate(size, seed)
+        if demographics or bias:
+            tables = with_demographics(tables, seed, bias=bias)
     counts = {name: len(table) for name, table in tables.items()}
     out.mkdir(parents=True, exist_ok=True)
     with step("Writing the synthetic tables", sum(counts.values())) as advance:

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -55,7 +56,7 @@ def read(paths: Iterable[Path], options: LoadOptions, report: Report) -> list[Sh
 
 def _sheets(path: File, options: LoadOptions, report: Report, depth: int, top: int = 1) -> Iterator[Sheet]:
     """Tables count down to the depth `top`, since a subfolder or zip beside them often holds old ones."""
-    try:
+    with explained(path):
         if isinstance(path, Path) and path.is_file() and path.suffix.lower() == ".zip":
             with limits.archive(path) as archive:
                 yield from _sheets(zipfile.Path(archive), options, report, depth, top)
@@ -77,6 +78,13 @@ def _sheets(path: File, options: LoadOptions, report: Report, depth: int, top: i
             report.notes.append(f"{path}: ignored, as it is an archive in an archive. Unpack the outer one.")
         else:
             report.notes.append(f"{path}: ignored, as it is not in a format that nearhire reads.")
+
+
+@contextmanager
+def explained(path: File) -> Iterator[None]:
+    """Turn what a reader raises into a message that names the file."""
+    try:
+        yield
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError) as error:
         raise NearhireError(
             f"Cannot read {path}: it is damaged ({error}). Download or save it again."

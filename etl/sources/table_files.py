@@ -17,6 +17,7 @@ from graphdb.errors import NearhireError
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 _JSON_LINES = (".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, ".parquet", *_JSON_LINES)
+_KEPT_OUT = "ignored, as demographics never enter the graph. They are for `nearhire audit`."
 
 
 def takes(path: File) -> bool:
@@ -24,16 +25,29 @@ def takes(path: File) -> bool:
 
 
 def sheets(path: File, options: LoadOptions, report: Report) -> Iterator[Sheet]:
-    sections, suffix = mapping.read(options.mapping), path.suffix.lower()
-    reader = _Reader(str(path), (path.name,), synonyms.table_named(path.stem), sections)
+    if is_demographics(path.stem):
+        report.notes.append(f"{path}: {_KEPT_OUT}")
+        return
+    reader = _Reader(str(path), (path.name,), synonyms.table_named(path.stem), mapping.read(options.mapping))
+    found = grids(path, reader.is_header, options, report)
+    yield from reader.sheets(found[""], report) if "" in found else _workbook(found, reader, report)
+
+
+def grids(
+    path: File, is_header: formats.IsHeader, options: LoadOptions, report: Report
+) -> dict[str, pd.DataFrame]:
+    """A workbook's sheets by name, or any other file's one grid with an empty name."""
+    suffix = path.suffix.lower()
     if suffix in _WORKBOOKS:
-        yield from _workbook(formats.workbook(limits.read(path)), reader, report)
-    elif suffix == ".parquet":
-        yield from reader.sheets(formats.parquet(limits.read(path)), report)
-    elif suffix in _JSON_LINES:
-        yield from reader.sheets(formats.json_lines(text_of(path, options, report)), report)
-    else:
-        yield from reader.sheets(formats.delimited(text_of(path, options, report), reader.is_header), report)
+        return formats.workbook(limits.read(path))
+    if suffix == ".parquet":
+        return {"": formats.parquet(limits.read(path))}
+    text = text_of(path, options, report)
+    return {"": formats.json_lines(text) if suffix in _JSON_LINES else formats.delimited(text, is_header)}
+
+
+def is_demographics(name: str) -> bool:
+    return name.lower().startswith("demographic")
 
 
 def text_of(path: File, options: LoadOptions, report: Report) -> str:
@@ -86,4 +100,7 @@ def _workbook(grids: dict[str, pd.DataFrame], book: _Reader, report: Report) -> 
         )
     for name, grid in grids.items():
         reader = _Reader(f"{book.origin}, sheet '{name}'", (*book.names, name), tables[name], book.sections)
-        yield from reader.sheets(grid, report)
+        if is_demographics(name):
+            report.notes.append(f"{reader.origin}: {_KEPT_OUT}")
+        else:
+            yield from reader.sheets(grid, report)

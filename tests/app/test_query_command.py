@@ -14,6 +14,7 @@ def test_no_argument_lists_the_named_queries(run_cli):
         "best_jobs": ["member", "top"],
         "referral_paths": ["job", "member"],
         "runs": ["top"],
+        "shown_lists": ["top"],
         "similar_members": ["member", "top"],
         "skill_gaps": ["job", "member"],
     }

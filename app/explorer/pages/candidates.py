@@ -11,6 +11,7 @@ from app.explorer.text import chips, counted, dotted, html, markdown
 from app.workflows import candidates, jobs
 from app.workflows.candidates import Candidates, Search
 from app.workflows.requests import PoolName, Posting
+from app.workflows.showing import Via
 from graphdb.cards import Card
 from graphdb.jobs import Job
 
@@ -24,7 +25,8 @@ class _View:
     """What one user has done with one job's list."""
 
     top: int = _PAGE
-    like: Card | None = None
+    like: str | None = None
+    """A member's id. Their card is read anew each time, since they may have opted out."""
 
 
 def show() -> None:
@@ -79,14 +81,15 @@ def _list(subject: str | Posting, job: Job) -> None:
         st.space("stretch")
         toolbar_end = st.container(width="content")
     filter_panel.show_active(job, filters)
-    if like := view.like:
+    like = next(iter(candidates.describe(workspace(), subject, [view.like])), None) if view.like else None
+    if like:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"Candidates most like **{markdown(shown_name(like.id, like.name))}**")
             st.button("Back to the ranking", type="tertiary", on_click=setattr, args=(view, "like", None))
 
     search = Search(subject, view.top, pool, network, filters, like.id if like else None)
     with st.spinner("Ranking"):
-        found = candidates.find(workspace(), search)
+        found = candidates.find(workspace(), search, Via.explorer)
     if not network:
         _brought_in(candidates.brought_in(workspace(), search, found))
     ticked = [card for card in found.cards if st.session_state.get(_tick(job, card))][:_COMPARED]
@@ -123,7 +126,7 @@ def _card(card: Card, job: Job, rank: int, view: _View, ticked: list[Card]) -> D
                 type="tertiary",
                 size="small",
                 on_click=setattr,
-                args=(view, "like", card),
+                args=(view, "like", card.id),
             )
             is_full = len(ticked) == _COMPARED and card not in ticked
             st.checkbox("Compare", key=_tick(job, card), disabled=is_full)
@@ -151,6 +154,8 @@ def _footer(found: Candidates, view: _View) -> None:
         st.button("Show more", width="stretch", on_click=setattr, args=(view, "top", view.top + _PAGE))
     if found.too_far:
         st.caption(f"The location filter removed {counted(found.too_far, 'person', 'people')}.")
+    if attribute := workspace().settings.fairness.attribute:
+        st.caption(f"The list is re-ranked towards the pool's shares by {markdown(attribute)}.")
     if not found.learned:
         st.caption(
             "There is little hiring history yet, so profiles, skills and connections decide the order."

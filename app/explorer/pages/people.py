@@ -7,6 +7,7 @@ from app.explorer.session import blind, contained, shown_name, unnamed, workspac
 from app.explorer.text import Tone, chips, counted, dotted, html, markdown
 from app.workflows import matching, people
 from app.workflows.requests import Request
+from app.workflows.showing import Via
 from graphdb.people import Profile
 from graphdb.values import plain
 
@@ -86,7 +87,7 @@ def _best_jobs(id: str) -> None:
             row["job_title"] or f"Job {row['job_id']}",
             [dotted(row["company"], *row["job_locations"], row["works_there"] and "Works there now")],
         )
-        for row in matching.for_member(workspace(), id, Request(top=6)).rows
+        for row in matching.for_member(workspace(), id, Request(top=6), Via.explorer).rows
     ]
     roster.show(entries, "No open job is within reach.")
 
