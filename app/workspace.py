@@ -1,19 +1,20 @@
 """One home folder, its settings and its database: what every workflow starts from."""
 
+import logging
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from app.settings import Settings, default_home, read_settings
+from graphdb import disk, loads, revision
 from graphdb.connection import Address, Graph
-from graphdb.errors import BusyError
 from graphdb.lease import Lease, held
+from graphdb.locks import Lock
 from graphdb.migrations import migrate
-from graphdb.progress import step
 from graphdb.server import LocalServer
 
 
@@ -24,7 +25,10 @@ class Workspace:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.cache = self.home / "cache"
         """Holds only what can be worked out again from the graph."""
-        self._writer = FileLock(self.home / "writer.lock")
+        self.place = f"{socket.gethostname()}:{self.home}"
+        """What other machines know this home by."""
+        self._writer = Lock(self.home / "writer.lock", "Waiting for another load or training to finish")
+        self._leases: dict[threading.Thread, Lease] = {}
 
     @cached_property
     def server(self) -> LocalServer | None:
@@ -33,10 +37,15 @@ class Workspace:
 
     @cached_property
     def graph(self) -> Graph:
-        """The connection. First use starts the local server, and migrates a graph of an older format."""
-        graph = Graph(self._address())
+        """The connection. First use starts the local server, and migrates a graph of an older format.
+
+        It also warns a reader of any unfinished load. A writer deals with those itself.
+        """
+        graph = Graph(self.address())
         try:
             migrate(graph, self.home)
+            for load in [] if self._writer.is_mine else self.unfinished_loads(graph):
+                logging.getLogger("nearhire").warning("Warning: %s", load)
         except BaseException:
             graph.close()
             raise
@@ -54,29 +63,35 @@ class Workspace:
             self.graph = Graph(self.server.start())
             graph.close()
 
+    def unfinished_loads(self, graph: Graph) -> list[loads.Load]:
+        """The lease of a killed load takes a while to run out, but in its own home the lock tells at once."""
+        return [
+            replace(load, running=False) if load.place == self.place and self._writer.is_free else load
+            for load in loads.unfinished(graph)
+        ]
+
     @contextmanager
     def writing(self, wait: float | None = None) -> Iterator[None]:
         """Wait for any other load or training of this home to end, and hold later ones off."""
-        try:
-            self._writer.acquire(blocking=False)
-        except Timeout:
-            with step("Waiting for another load or training to finish"):
-                try:
-                    self._writer.acquire(timeout=-1 if wait is None else wait)
-                except Timeout:
-                    raise BusyError(f"Another command is working on {self.home}.") from None
-        try:
+        with disk.explained(self.home), self._writer.held(wait):
             yield
-        finally:
-            self._writer.release()
 
     @contextmanager
     def publishing(self, wait: float | None = None) -> Iterator[Lease]:
         """`writing`, and also take turns with other homes and machines that use the same graph."""
-        with self.writing(wait), held(self.graph, f"{socket.gethostname()}:{self.home}", wait) as lease:
-            yield lease
+        if (thread := threading.current_thread()) in self._leases:
+            yield self._leases[thread]
+            return
+        with self.writing(wait):
+            revision.current(self.graph)  # refuses a graph that a newer release has migrated meanwhile
+            with held(self.graph, self.place, wait) as self._leases[thread]:
+                try:
+                    yield self._leases[thread]
+                finally:
+                    del self._leases[thread]
 
-    def _address(self) -> Address:
+    def address(self) -> Address:
+        """Starts the local server."""
         if self.server:
             return self.server.start()
         settings = self.settings

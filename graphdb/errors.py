@@ -7,3 +7,7 @@ class NearhireError(Exception):
 
 class BusyError(NearhireError):
     """Another run is under way, and this one has waited as long as it may."""
+
+
+class HaltedError(NearhireError):
+    """The server runs, but serves nothing from the database until it is restarted."""

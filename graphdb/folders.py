@@ -1,37 +1,42 @@
-"""Changing a folder all at once or not at all: build the new one beside it, then swap."""
+"""Changing a folder all at once or not at all, even if the process is killed. Hold a lock meanwhile."""
 
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-_PREFIX = ".nearhire-staging-"
+STAGING = ".nearhire-staging-"
 
 
 @contextmanager
-def staging(parent: Path) -> Iterator[Path]:
-    """A private scratch folder on `parent`'s file system. Hold a lock: it clears what a killed run left."""
-    for leftover in parent.glob(f"{_PREFIX}*"):
+def staging(parent: Path, owner: str = "") -> Iterator[Path]:
+    """An empty, private folder in `parent`. It replaces any that a killed run of this `owner` left."""
+    for leftover in parent.glob(f"{STAGING}{owner}*"):
         shutil.rmtree(leftover, ignore_errors=True)
-    with TemporaryDirectory(prefix=_PREFIX, dir=parent) as folder:
-        yield Path(folder)
-
-
-@contextmanager
-def replacing(target: Path, replacement: Path) -> Iterator[None]:
-    """Put `replacement` in `target`'s place. The old folder is deleted only once the block has succeeded."""
-    previous = target.with_name(f"{target.name}.previous-{secrets.token_hex(4)}")
-    if target.exists():
-        target.rename(previous)
+    (folder := parent / f"{STAGING}{owner}").mkdir(mode=0o700)
     try:
-        replacement.rename(target)
-        yield
-    except BaseException:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def swap(target: Path, replacement: Path) -> None:
+    """Put `replacement` in `target`'s place. Call `settle` before `target` is next used."""
+    if target.exists():
+        target.rename(set_aside(target))
+    replacement.rename(target)
+    settle(target)
+
+
+def settle(target: Path) -> None:
+    """Finish a swap that was cut short after its second rename, and undo one that was not."""
+    if (previous := set_aside(target)).exists():
         if target.exists():
-            target.rename(replacement)
-        if previous.exists():
+            shutil.rmtree(previous)
+        else:
             previous.rename(target)
-        raise
-    shutil.rmtree(previous, ignore_errors=True)
+
+
+def set_aside(target: Path) -> Path:
+    """Where the old folder is during a swap."""
+    return target.with_name(f"{target.name}.previous")

@@ -1,4 +1,4 @@
-"""The right to publish, held in the graph so that runs on different machines take turns.
+"""The right to load or publish, held in the graph so that runs on different machines take turns.
 
 The holder renews it in the background. If it is killed, the lease runs out; if it only stalls, it finds the
 lease gone at its next write, which is then refused.
@@ -7,14 +7,14 @@ lease gone at its next write, which is then refused.
 import secrets
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import neo4j
 
-from graphdb.connection import Graph
+from graphdb.connection import Graph, Row
 from graphdb.errors import BusyError, NearhireError
 from graphdb.gates import Gate
 from graphdb.progress import step
@@ -36,17 +36,19 @@ class Lease:
 
     def write(self, cypher: str, gate: Gate | None = None, /, **parameters: Any) -> None:
         """One transaction, which commits only under the lease, and while no reader is inside `gate`."""
+        self.write_all([(cypher, parameters)], gate)
 
+    def write_all(self, statements: Sequence[tuple[str, Row]], gate: Gate | None = None) -> None:
         def work(transaction: neo4j.ManagedTransaction) -> None:
-            transaction.run(cypher, parameters).consume()
+            for cypher, parameters in statements:
+                transaction.run(cypher, parameters).consume()
             renew = f"MATCH {_NODE} {_LOCKED} WHERE lease.run = $run SET {_EXTEND} RETURN true"
             if not transaction.run(renew, run=self.run, seconds=SECONDS).single():
-                raise NearhireError("Another run took over while this one was stalled. It will do the rest.")
+                raise NearhireError("Another run took over while this one was stalled. Run this one again.")
             if gate:
                 transaction.run(gate.closing).consume()
 
-        with self.graph.session() as session:
-            session.execute_write(work)
+        self.graph.transact(work)
 
 
 @contextmanager
@@ -54,12 +56,12 @@ def held(graph: Graph, place: str, wait: float | None = None) -> Iterator[Lease]
     """Wait for the lease, by default for ever. The caller makes sure that nothing else at `place` has it."""
     lease, ended = Lease(graph, secrets.token_hex(8)), threading.Event()
     graph.write(UNIQUE_UID)
-    if (holder := _take(lease, place)) != place:
+    if (other := _take(lease, place)) != place:
         deadline = None if wait is None else time.monotonic() + wait
-        with step(f"Waiting for the run at {holder} to finish"):
+        with step(f"Waiting for the run at {other} to finish"):
             while _take(lease, place) != place:
                 if deadline is not None and time.monotonic() >= deadline:
-                    raise BusyError(f"Another run, at {holder}, is working on this graph.")
+                    raise BusyError(f"Another run, at {other}, is working on this graph.")
                 time.sleep(_POLL_SECONDS)
     threading.Thread(target=_keep, args=(lease, ended), daemon=True).start()
     try:
@@ -69,6 +71,12 @@ def held(graph: Graph, place: str, wait: float | None = None) -> Iterator[Lease]
         with suppress(NearhireError):  # it runs out by itself
             if graph.answers():
                 graph.write(f"MATCH {_NODE} {_LOCKED} WHERE lease.run = $run DELETE lease", run=lease.run)
+
+
+def holder(graph: Graph) -> str | None:
+    """The run that has the lease, or had it until it was killed a moment ago."""
+    rows = graph.read(f"MATCH {_NODE} WHERE lease.expires_at > datetime.realtime() RETURN lease.run AS run")
+    return rows[0]["run"] if rows else None
 
 
 def _take(lease: Lease, place: str) -> str:

@@ -1,5 +1,7 @@
 """One bookkeeping node: the graph's format version, and a token that changes whenever its data does."""
 
+import uuid
+
 from graphdb.connection import Graph, Row
 from graphdb.errors import NearhireError
 from graphdb.schema import OWNED, REVISION
@@ -25,9 +27,9 @@ def bump(graph: Graph) -> None:
     graph.write(BUMP)
 
 
-def last_batch(graph: Graph) -> str:
-    """The token that the latest write of a load left, by which one load notices another."""
-    return _state(graph).get("last_batch", "")
+def first() -> Row:
+    """The node's properties in a graph that is imported."""
+    return {"id": "graph", "format": FORMAT, "token": str(uuid.uuid4())}
 
 
 def stored_format(graph: Graph) -> int:

@@ -33,10 +33,26 @@ def stop(context: typer.Context) -> None:
 
 @db.command()
 def status(context: typer.Context, format: FormatOption = Format.table) -> None:
-    """Say whether the server runs, and how to connect to it."""
+    """Say whether the server runs, how to connect to it, and whether a load is unfinished."""
     from app.workflows import database
 
-    print_rows([database.status(workspace(context))], format)
+    now = database.status(workspace(context))
+    unfinished = now.pop("unfinished_loads", []) if format is Format.table else []
+    print_rows([now], format)
+    for load in unfinished:
+        remark(load, "yellow")
+
+
+@db.command()
+def accept(context: typer.Context) -> None:
+    """Keep what an unfinished load wrote, so that training can go on without the rest of it."""
+    from app.workflows import loading
+
+    accepted = loading.accept_unfinished(workspace(context))
+    for load in accepted:
+        remark(f"Kept what the load from '{load.source}' had written. The rest of it stays missing.")
+    if not accepted:
+        remark("No load is unfinished.")
 
 
 @db.command()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from app.explorer import running
 from app.explorer.session import workspace
-from app.explorer.text import counted
+from app.explorer.text import counted, markdown
 from app.workflows import inventory, models
 from app.workspace import Workspace
 from ml.report import Validation
@@ -22,6 +22,8 @@ _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
 
 
 def show() -> None:
+    for load in workspace().unfinished_loads(workspace().graph):
+        st.warning(markdown(str(load)), icon=":material/warning:")
     model = models.published(workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Model", anchor=False)

@@ -1,24 +1,31 @@
 """Files into the graph, and the graph back into files."""
 
-from collections.abc import Callable, Iterable
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
 
 from app.workspace import Workspace
 from etl import exporting, limits, sources
-from etl.checking import check
+from etl.checking import Checked, check
 from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
 from etl.planning import Plan, metapath_changes
 from etl.report import Count, Report
-from etl.tables import APPLICATIONS, TABLES
-from graphdb import revision
+from etl.sheet import Sheet
+from etl.tables import APPLICATIONS, SKILLS, TABLES
+from graphdb import disk, loads, revision
 from graphdb.bulk.importing import importer_arguments
 from graphdb.bulk.reading import Stored
-from graphdb.bulk.writing import create_indexes, write
+from graphdb.bulk.records import Change
+from graphdb.bulk.writing import create_indexes, is_atomic, write
 from graphdb.errors import NearhireError
+from graphdb.loads import Load
 from graphdb.progress import step
+from graphdb.schema import REVISION
+from graphdb.server import LocalServer, offline
 
 
 def load(
@@ -32,12 +39,24 @@ def load(
     with step("Reading the files"):
         sheets = sources.read(paths, options, report)
 
-    with workspace.writing():
+    with workspace.writing(), ExitStack() as turn:
         new_server = workspace.server if workspace.server and workspace.server.is_new else None
+        if not (new_server or options.dry_run):
+            turn.enter_context(workspace.publishing())
         graph = None if new_server else workspace.graph
-        last_batch = revision.last_batch(graph) if graph else ""
         with step("Checking the rows"):
+            this = _described(sheets, options, workspace.place)
             checked = check(sheets, Stored(graph), options, report)
+        earlier = workspace.unfinished_loads(graph) if graph else []
+        completed = [load for load in earlier if this.completes(load, [t.name for t in checked.synced])]
+        report.notes += [
+            f"This completes the unfinished load of {load.started_at:%Y-%m-%d %H:%M} UTC."
+            if load in completed
+            else str(load)
+            for load in earlier
+        ]
+        if completed:
+            _seek_skills_in_all_text(checked)
         with step("Comparing with the graph"):
             plan = Plan(checked, Stored(graph), options)
             changes = plan.changes
@@ -53,24 +72,32 @@ def load(
                 raise NearhireError(f"{warning} Nothing was changed. If the files are complete, pass --yes.")
         _write_rejects(report, workspace.home / "rejects.csv")
 
-        if graph:
-            create_indexes(graph)
-            write(graph, changes, last_batch)
-        elif new_server and changes:
-            with step("Importing into Neo4j"), importer_arguments(changes) as arguments:
-                new_server.import_database(arguments)
-            create_indexes(workspace.graph)
-            revision.bump(workspace.graph)
+        if new_server and changes:
+            _import(new_server, changes, this)
+            _write(workspace, [], this, [this])
+        elif graph:
+            _write(workspace, changes, this, completed)
     return report
+
+
+def accept_unfinished(workspace: Workspace) -> list[Load]:
+    """Keep what the unfinished loads wrote as if it were all, and return them."""
+    if workspace.server and workspace.server.is_new:
+        return []
+    with workspace.publishing() as lease:
+        if unfinished := loads.unfinished(lease.graph):
+            create_indexes(lease.graph)
+            derive_metapaths(workspace)
+            loads.forget(lease, unfinished)
+    return unfinished
 
 
 def derive_metapaths(workspace: Workspace) -> bool:
     """Make the metapaths follow applications that changed outside a load. Returns whether any did."""
-    graph, stored = workspace.graph, Stored(workspace.graph)
-    with workspace.writing(), step("Checking the metapaths"):
-        last_batch = revision.last_batch(graph)
+    with workspace.publishing() as lease, step("Checking the metapaths"):
+        stored = Stored(lease.graph)
         changes = list(filter(None, metapath_changes(stored, stored.read(APPLICATIONS.shape, []))))
-        write(graph, changes, last_batch)
+        write(lease, changes)
     return bool(changes)
 
 
@@ -83,12 +110,46 @@ def export_tables(workspace: Workspace, out: Path) -> dict[str, int]:
                 f"{file} is not from an earlier export, and would be lost. Name another folder."
             )
     out.mkdir(parents=True, exist_ok=True)
-    counts = {}
-    with workspace.writing(), step("Exporting the tables"):
-        for table, rows in exporting.tables(Stored(workspace.graph)):
+    counts, stored = {}, Stored(workspace.graph)
+    with workspace.writing(), disk.explained(out), step("Exporting the tables"):
+        for table, rows in exporting.tables(stored):
             rows.to_csv(files[table], index=False, encoding="utf-8-sig", lineterminator="\n")
             counts[table.name] = len(rows)
     return counts
+
+
+def _described(sheets: Sequence[Sheet], options: LoadOptions, place: str) -> Load:
+    """The digest depends on neither the files' names nor their order."""
+    parts = sorted(
+        (s.table.name, int(pd.util.hash_pandas_object(s.cells, index=False).sum())) for s in sheets
+    )
+    digest = hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
+    return Load(options.source, sorted({name for name, _ in parts}), options.sync, digest, place)
+
+
+def _seek_skills_in_all_text(checked: Checked) -> None:
+    """A plan does so for a new skill or a skills table. The skills of an unfinished load are new no more."""
+    checked.rows.setdefault(SKILLS, pd.DataFrame(columns=[c.field for c in SKILLS.columns], dtype="str"))
+
+
+def _import(server: LocalServer, changes: Sequence[Change], load: Load) -> None:
+    """The database appears whole. It has no indexes yet, so it holds the load as unfinished."""
+    with step("Importing into Neo4j"), offline.replacement(server) as draft:
+        if not server.is_new:
+            raise NearhireError("Another command has just created the database. Run this one again.")
+        bookkeeping = {REVISION: revision.first(), loads.LOAD: load.properties}
+        offline.import_into(draft, importer_arguments(changes, bookkeeping, draft.folder))
+
+
+def _write(workspace: Workspace, changes: Sequence[Change], load: Load, completed: list[Load]) -> None:
+    with workspace.publishing() as lease:
+        if completed or not is_atomic(changes):
+            loads.begin(lease, load)
+            completed = [*completed, load]
+        with step("Indexing"):
+            create_indexes(lease.graph)
+        write(lease, changes)
+        loads.forget(lease, completed)
 
 
 def _write_rejects(report: Report, file: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.workflows import models
 from app.workspace import Workspace
-from graphdb import census, embeddings, registry, revision, runs
+from graphdb import census, embeddings, loads, registry, revision, runs
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.lease import Lease
@@ -97,13 +97,15 @@ class Run:
 
 @contextmanager
 def recorded(workspace: Workspace, command: str, wait: float | None = None) -> Iterator[Run]:
-    """A run that no other overlaps, and whose summary ends up in the graph."""
+    """A run that no other overlaps, and whose summary ends up in the graph. It refuses half a load."""
     if workspace.server and workspace.server.is_new:
         raise NearhireError(f"There is no data in {workspace.home} yet. Run `nearhire load` first.")
     with workspace.publishing(wait) as lease:
         started, summary = time.monotonic(), Summary()
         runs.begin(lease, command, socket.gethostname())
         try:
+            if unfinished := loads.unfinished(lease.graph):
+                raise NearhireError("\n".join(map(str, unfinished)))
             yield Run(workspace, lease, revision.current(workspace.graph), summary)
         except Exception as error:
             summary.outcome, summary.reason = Outcome.failed, str(error)

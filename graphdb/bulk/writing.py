@@ -7,7 +7,7 @@ import pandas as pd
 from graphdb import revision
 from graphdb.bulk.records import Change, Shape, quoted
 from graphdb.connection import Graph
-from graphdb.errors import NearhireError
+from graphdb.lease import Lease
 from graphdb.progress import step
 from graphdb.schema import DECLINED, JOB, MEMBER, OWNED, STORED_LISTS, NodeType, index_statements
 
@@ -27,27 +27,32 @@ def create_indexes(graph: Graph) -> None:
         graph.write(statement)
 
 
-def write(graph: Graph, changes: Sequence[Change], last_batch: str) -> None:
-    """Apply changes that were worked out when `revision.last_batch` gave `last_batch`."""
+def is_atomic(changes: Sequence[Change]) -> bool:
+    """Whether `write` needs only one transaction."""
+    return sum(map(len, changes)) <= BATCH
+
+
+def write(lease: Lease, changes: Sequence[Change]) -> None:
+    """Apply changes that were worked out under this lease."""
     with step("Writing to Neo4j", sum(map(len, changes))) as advance:
-        for statement, rows in _statements(changes):
-            cypher = f"""
-                {revision.BUMP}
-                WITH revision WHERE coalesce(revision.last_batch, '') = $last_batch
-                SET revision.last_batch = revision.token
-                WITH revision.token AS token
-                CALL {{ UNWIND $rows AS row {statement} }}
-                RETURN token
-            """
-            for start in range(0, len(rows), BATCH):
-                batch = rows.iloc[start : start + BATCH].to_numpy(object, na_value=None).tolist()
-                written = graph.write(cypher, rows=batch, last_batch=last_batch)
-                if not written:
-                    raise NearhireError(
-                        "Another load is changing this graph. Run this one again when it ends."
-                    )
-                last_batch = written[0]["token"]
-                advance(len(batch))
+        for batch in _batches(changes):
+            statements = [(f"UNWIND $rows AS row {cypher}", {"rows": rows}) for cypher, rows in batch]
+            lease.write_all([*statements, (revision.BUMP, {})])
+            advance(sum(len(rows) for _, rows in batch))
+
+
+def _batches(changes: Sequence[Change]) -> Iterator[list[tuple[str, list]]]:
+    """Statements with their rows. Every batch but the last has `BATCH` rows in all."""
+    batch, room = [], BATCH
+    for cypher, rows in _statements(changes):
+        while len(rows):
+            part, rows = rows.iloc[:room], rows.iloc[room:]
+            batch.append((cypher, part.to_numpy(object, na_value=None).tolist()))
+            if not (room := room - len(part)):
+                yield batch
+                batch, room = [], BATCH
+    if batch:
+        yield batch
 
 
 def _statements(changes: Sequence[Change]) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -1,5 +1,6 @@
 """Running Neo4j's two Java programs: the server and the admin tool."""
 
+import errno
 import os
 import shutil
 import subprocess
@@ -44,15 +45,23 @@ def command(options: ServerOptions, main_class: str) -> list[str]:
     ]
 
 
-def admin(home: Path, options: ServerOptions, action: str, arguments: Sequence[str]) -> None:
-    """Run `neo4j-admin database ACTION` on the stopped database in `home`."""
+def admin(home: Path, options: ServerOptions, action: str, arguments: Sequence[str], scratch: Path) -> None:
+    """Run `neo4j-admin database ACTION` on the stopped database in `home`.
+
+    It works in `scratch`, by which it is found if this program is killed.
+    """
     config.write_settings(home, options)
     done = subprocess.run(
         [*command(options, _ADMIN), "database", *action.split(), config.DATABASE, "--verbose", *arguments],
+        cwd=scratch,
         env=os.environ | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
         stdin=subprocess.DEVNULL,
         capture_output=True,
     )
+    if done.returncode < 0:
+        raise NearhireError(f"Neo4j's '{action}' was killed, perhaps for lack of memory. Run this again.")
+    if done.returncode and b"No space left on device" in done.stderr + done.stdout:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if done.returncode:
         raise NearhireError(f"Neo4j's '{action}' failed: {gist(done.stderr or done.stdout)}")
 

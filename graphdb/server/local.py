@@ -1,17 +1,16 @@
-"""The life of one local server: start, stop, first import, dump and load."""
+"""The life of one local server: start, stop, and mending what a kill or a full disk has left."""
 
 import secrets
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from graphdb import disk, folders
 from graphdb.connection import Address, Graph
-from graphdb.errors import NearhireError
-from graphdb.folders import replacing, staging
+from graphdb.errors import HaltedError, NearhireError
+from graphdb.locks import Lock
 from graphdb.progress import step
 from graphdb.server import config, java, process
 from graphdb.server.options import ServerOptions
@@ -32,99 +31,80 @@ class LocalServer:
         self.folder = folder.resolve()
         self.options = options or ServerOptions()
         self.password_file = self.folder / "password"
-        self._data = self.folder / "data"
-        self._lock = FileLock(self.folder / "server.lock")
+        self.data = self.folder / "data"
+        self._first_start = self.data / "first-start"
+        """Exists while the system database may be half made."""
+        self._lock = Lock(self.folder / "server.lock", "Waiting for another command that is working on Neo4j")
 
     @property
     def is_new(self) -> bool:
         """True until the first start or import has made a database."""
-        return not (self._data / "databases" / config.DATABASE).exists()
+        places = self.data, folders.set_aside(self.data)
+        return not any((data / "databases" / config.DATABASE).exists() for data in places)
 
     def status(self) -> Status:
         server = process.find(self.folder)
         port = server and process.port_of(server)
         return Status(server.pid if server else None, _uri(port) if port else None)
 
+    def address(self, uri: str) -> Address:
+        return Address(uri, config.USER, self._password(), config.DATABASE, self.folder)
+
     def start(self) -> Address:
-        """Start the server unless it is running, and wait until it is ready."""
-        with self._locked():
+        """Start the server unless it is running, and wait until it is ready. One that has halted restarts."""
+        with self.locked():
             if not self.password_file.exists():
                 self._reset_password()
             server = process.find(self.folder)
-            port = (server and process.await_port(server)) or self._launch()
-            return Address(_uri(port), config.USER, self._password(), config.DATABASE)
+            port = server and process.await_port(server, self.folder)
+            if server and port and self._has_halted(port):
+                process.kill(server)  # it cannot make the checkpoint that a stop waits for
+                port = None
+            port = port or self._launch()
+            self._first_start.unlink(missing_ok=True)
+            return self.address(_uri(port))
 
     def stop(self) -> None:
-        with self._locked():
+        with self.locked():
             if server := process.find(self.folder):
                 with step("Stopping Neo4j"):
-                    process.end(server)
-
-    def node_count(self) -> int:
-        with closing(Graph(self.start())) as graph:
-            return graph.read("MATCH (n) RETURN count(n) AS nodes")[0]["nodes"]
-
-    def import_database(self, arguments: Sequence[str]) -> None:
-        """Make the first database with `neo4j-admin database import full`. If that fails, nothing changes."""
-        with self._locked(), staging(self.folder) as stage:
-            if not self.is_new:
-                raise NearhireError("Another command has just created the database. Run this one again.")
-            self.stop()
-            report = f"--report-file={stage / 'import.report'}"
-            java.admin(stage, self.options, "import full", [report, *arguments])
-            shutil.rmtree(self._data, ignore_errors=True)
-            (stage / "data").rename(self._data)
-
-    def dump(self, folder: Path) -> None:
-        """Write the database into `folder`. Community edition has to be stopped meanwhile."""
-        with self._locked():
-            was_running = self.status().pid is not None
-            self.start()  # Neo4j refuses to dump a store that has not recovered from a crash
-            self.stop()
-            try:
-                with step("Dumping the graph"):
-                    java.admin(self.folder, self.options, "dump", [f"--to-path={folder}"])
-            finally:
-                if was_running:
-                    self.start()
-
-    def load(self, folder: Path) -> None:
-        """Replace the database with the dump in `folder`. The old one stays until the new one answers."""
-        with self._locked(), staging(self.folder) as stage:
-            with step("Unpacking the graph"):
-                java.admin(stage, self.options, "load", [f"--from-path={folder}"])
-            self.stop()
-            with replacing(self._data, stage / "data"):
-                try:
-                    self.node_count()
-                except BaseException:
-                    self.stop()
-                    raise
+                    port = process.port_of(server)
+                    if not (port and self._has_halted(port)):
+                        process.ask_to_stop(server, self.folder)
+                    process.kill(server)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            self._lock.acquire(timeout=1)
-        except Timeout:
-            with step("Waiting for another command that is working on Neo4j"):
-                self._lock.acquire()
-        try:
+    def locked(self) -> Iterator[None]:
+        nested = self._lock.is_mine
+        with disk.explained(self.folder):
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._lock.held():
+            if not nested:
+                self._tidy()
             yield
-        finally:
-            self._lock.release()
+
+    def _tidy(self) -> None:
+        """Whoever staged anything held the lock, and so was killed. Its Java may be running still."""
+        for leftover in self.folder.glob(f"{folders.STAGING}*"):
+            for orphan in process.working_in(leftover):
+                process.kill(orphan)
+            shutil.rmtree(leftover)
+        folders.settle(self.data)
+        disk.tend_reserve(self.folder / "reserve")
 
     def _launch(self) -> int:
         command = java.command(self.options, java.SERVER)
-        config.write_initial_password(self.folder, self._password())
         log, last_port = self.folder / "console.log", self.folder / "port"
         remembered = last_port.read_text() if last_port.exists() else ""
         port = process.free_port(int(remembered) if remembered.isdecimal() else 0)
-        with step("Starting Neo4j"):
+        with step("Starting Neo4j"), disk.explained(self.folder):
+            config.write_initial_password(self.folder, self._password())
+            if self._first_start.exists() or not (self.data / "databases" / "system").exists():
+                self._drop_system_database()
             while True:
                 last_port.write_text(str(port))
                 config.write_settings(self.folder, self.options, port)
-                if process.await_port(process.launch(command, self.folder, log)):
+                if process.await_port(process.launch(command, self.folder, log), self.folder):
                     return port
                 if (other := process.free_port(port)) == port:
                     raise NearhireError(
@@ -133,18 +113,31 @@ class LocalServer:
                     )
                 port = other  # another program took the port while Java was loading
 
+    def _has_halted(self, port: int) -> bool:
+        try:
+            with closing(Graph(self.address(_uri(port)))) as graph:
+                graph.ping()
+        except (NearhireError, OSError) as error:
+            return isinstance(error, HaltedError)
+        return False
+
     def _password(self) -> str:
         return self.password_file.read_text().strip()
 
     def _reset_password(self) -> None:
-        """Drop the system database, which holds the old password and nothing of the graph."""
         self.stop()
-        for part in ("databases", "transactions"):
-            shutil.rmtree(self._data / part / "system", ignore_errors=True)
+        self._drop_system_database()
         draft = self.password_file.with_suffix(".part")
         draft.touch(mode=0o600)
         draft.write_text(secrets.token_hex(24))
         draft.replace(self.password_file)
+
+    def _drop_system_database(self) -> None:
+        """It holds the password, and nothing of the graph. Neo4j makes it again."""
+        self.data.mkdir(exist_ok=True)
+        self._first_start.touch()
+        for part in ("databases", "transactions"):
+            shutil.rmtree(self.data / part / "system", ignore_errors=True)
 
 
 def _uri(port: int) -> str:

@@ -4,11 +4,13 @@ import socket
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from graphdb import disk
 from graphdb.errors import NearhireError
 from graphdb.server.config import HOST
 
@@ -35,15 +37,11 @@ def launch(command: list[str], home: Path, log: Path) -> psutil.Process:
 
 
 def find(home: Path) -> psutil.Process | None:
-    for candidate in psutil.process_iter():
-        with suppress(psutil.Error):
-            if (
-                candidate.name().startswith("java")
-                and _marker(home) in candidate.cmdline()
-                and candidate.username() == psutil.Process().username()
-            ):
-                return candidate
-    return None
+    return next(iter(_javas(lambda java: _marker(home) in java.cmdline())), None)
+
+
+def working_in(folder: Path) -> list[psutil.Process]:
+    return _javas(lambda java: java.cwd() == str(folder))
 
 
 def port_of(server: psutil.Process) -> int | None:
@@ -55,10 +53,13 @@ def port_of(server: psutil.Process) -> int | None:
     return None
 
 
-def await_port(server: psutil.Process) -> int | None:
+def await_port(server: psutil.Process, home: Path) -> int | None:
     """The port once the server is ready, or None if it ends instead."""
     deadline = time.monotonic() + _PATIENCE
     while not (port := port_of(server)) and _alive(server):
+        if disk.is_full(home):  # it would wait for space for ever
+            kill(server)
+            raise disk.DiskFull(home)
         if time.monotonic() > deadline:
             raise NearhireError(
                 f"Neo4j (process {server.pid}) is still not ready after {_PATIENCE} s. "
@@ -68,14 +69,18 @@ def await_port(server: psutil.Process) -> int | None:
     return port
 
 
-def end(server: psutil.Process) -> None:
-    """Ask it to stop, and in the end insist: Neo4j recovers from its transaction log."""
-    for signal in (server.terminate, server.kill):
-        with suppress(psutil.NoSuchProcess):
-            signal()
-        deadline = time.monotonic() + _PATIENCE
-        while _alive(server) and time.monotonic() < deadline:
-            time.sleep(_POLL)
+def ask_to_stop(server: psutil.Process, home: Path) -> None:
+    """Returns when it has, or when waiting is of no use."""
+    with suppress(psutil.NoSuchProcess):
+        server.terminate()
+    _await(lambda: not _alive(server) or disk.is_full(home))
+
+
+def kill(java: psutil.Process) -> None:
+    """Nothing that was committed is lost: Neo4j recovers from its transaction log."""
+    with suppress(psutil.NoSuchProcess):
+        java.kill()
+    _await(lambda: not _alive(java))
 
 
 def free_port(preferred: int) -> int:
@@ -87,12 +92,29 @@ def free_port(preferred: int) -> int:
         return probe.getsockname()[1]
 
 
+def _javas(wanted: Callable[[psutil.Process], bool]) -> list[psutil.Process]:
+    """Of this user."""
+    found, user = [], psutil.Process().username()
+    for candidate in psutil.process_iter():
+        with suppress(psutil.Error):
+            if candidate.name().startswith("java") and wanted(candidate) and candidate.username() == user:
+                found.append(candidate)
+    return found
+
+
+def _await(done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + _PATIENCE
+    while not done() and time.monotonic() < deadline:
+        time.sleep(_POLL)
+
+
 def _marker(home: Path) -> str:
     return f"--home-dir={home}"
 
 
 def _alive(server: psutil.Process) -> bool:
     try:
-        return server.is_running() and server.status() != psutil.STATUS_ZOMBIE
+        # A killed process shows as a zombie while its last threads still hold its port and file locks.
+        return server.is_running() and (server.status() != psutil.STATUS_ZOMBIE or server.num_threads() > 1)
     except psutil.NoSuchProcess:
         return False

@@ -1,5 +1,6 @@
 """A Hugging Face encoder. The model is loaded only if some text is not in the cache."""
 
+import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from graphdb.disk import DiskFull
 from graphdb.errors import NearhireError
 from graphdb.progress import step
 from ml.text.cache import TextCache
@@ -48,12 +50,24 @@ class Encoder:
         """Load the model now, rather than for the first new text."""
         list(self._run(["text"]))
 
-    def _fetch(self, kind: str, texts: Sequence[str]) -> list[np.ndarray]:
+    def _fetch(self, kind: str, texts: Sequence[str], mend: bool = True) -> list[np.ndarray]:
+        """A damaged cache is thrown away and filled again."""
+
         def encode(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
             for text, states, special in self._run(missing):
                 yield text, states.mean(axis=0) if kind == "mean" else states[~special]
 
-        return self._cache.fetch(f"{self._name} {self._max_tokens} {kind}", texts, encode)
+        file = self._cache._file
+        try:
+            return self._cache.fetch(f"{self._name} {self._max_tokens} {kind}", texts, encode)
+        except sqlite3.DatabaseError as error:
+            fault = getattr(error, "sqlite_errorname", "")
+            if mend and fault.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                file.unlink(missing_ok=True)
+                return self._fetch(kind, texts, mend=False)
+            if fault in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):  # the second is how a quota shows
+                raise DiskFull(file) from error
+            raise NearhireError(f"Cannot use the text cache {file}: {error}. It may be deleted.") from error
 
     def _run(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """Texts of equal token count go together, so that no work is spent on padding."""
@@ -105,11 +119,12 @@ class Encoder:
         try:
             try:
                 return load(self._name, local_files_only=True, **options)  # the same weights as last time
-            except (OSError, ValueError):
+            except Exception:
                 with step(f"Downloading {self._name}"):
                     return load(self._name, **options)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # the hub, the tokenizers and safetensors each have their own
+            cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise NearhireError(
                 f"Cannot load the text encoder '{self._name}'. Check the name and the network, or set "
-                f"a local folder under [matching.text] in settings.toml. ({str(error).splitlines()[0]})"
+                f"a local folder under [matching.text] in settings.toml. ({cause})"
             ) from error

@@ -15,6 +15,7 @@ from app.workspace import Workspace
 from graphdb import revision
 from graphdb.bulk import writing
 from graphdb.errors import NearhireError
+from graphdb.server import offline
 
 SMALL = {
     "Member": 11, "Job": 4, "Skill": 11, "Company": 3, "School": 1,
@@ -67,7 +68,11 @@ def test_the_small_case(run_cli, small, graph, rows):
     assert revision.current(graph) == token != ""
 
 
-def test_the_importer_and_bolt_give_the_same_graph(workspace, local_workspace, small, tmp_path, contents):
+def test_the_importer_and_bolt_give_the_same_graph(
+    workspace, local_workspace, small, tmp_path, contents, monkeypatch
+):
+    imports, import_into = [], offline.import_into
+    monkeypatch.setattr(offline, "import_into", lambda *given: imports.append(import_into(*given)))
     shutil.copytree(small, tmp_path, dirs_exist_ok=True)
     extras = [":LABEL", "a:int", "x`y} \\u0060", "C++ (years)", "C# years", "名前", "2nd", "uid", "end"]
     tables = {
@@ -85,9 +90,10 @@ def test_the_importer_and_bolt_give_the_same_graph(workspace, local_workspace, s
         with (tmp_path / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows(lines)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delattr(loading, "write")
-        loading.load(local_workspace, [tmp_path])
+    with ThreadPoolExecutor() as pool:  # of two first loads, one imports and the other finds nothing to do
+        reports = pool.map(lambda _: loading.load(Workspace(local_workspace.home), [tmp_path]), range(2))
+    assert sorted(bool(report.counts) for report in reports) == [False, True]
+    assert len(imports) == 1
     loading.load(workspace, [tmp_path])
 
     imported = local_workspace.graph
@@ -97,7 +103,6 @@ def test_the_importer_and_bolt_give_the_same_graph(workspace, local_workspace, s
     )
     assert sorted(tuple(row.values()) for row in found) == sorted((t, [t, "b"], t) for t in AWKWARD)
     assert revision.current(imported)
-    assert loading.load(local_workspace, [tmp_path]).counts == []
 
 
 text = st.text(st.characters(codec="utf-8"), max_size=8)
@@ -136,47 +141,19 @@ def test_a_dry_run_makes_no_database(run_cli, local_workspace, small):
     assert local_workspace.server.is_new
 
 
-@pytest.mark.parametrize("batches", [2, 8])
-def test_an_interrupted_load_is_completed_by_the_next(load, small, graph, contents, monkeypatch, batches):
-    load(small)
-    whole = contents(graph)
-    graph.write("MATCH (n) DETACH DELETE n")
-    write, left = graph.write, iter(range(batches))
-
-    def dying(cypher, **parameters):
-        if "rows" in parameters and next(left, None) is None:
-            raise KeyboardInterrupt
-        return write(cypher, **parameters)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(graph, "write", dying)
-        load(small)
-    assert 0 < len(contents(graph)) < len(whole)
-    load(small)
-    assert contents(graph) == whole
-
-
-def test_of_two_loads_in_one_home_one_waits(workspace, small):
+@pytest.mark.parametrize("homes", [1, 2])
+def test_of_two_loads_at_once_one_waits(workspace, small, tmp_path, rows, monkeypatch, homes):
+    monkeypatch.setattr(writing, "BATCH", 10)
+    both = [Workspace(home, workspace.settings) for home in (workspace.home, tmp_path)[:homes] * (2 // homes)]
     with ThreadPoolExecutor() as pool:
-        reports = pool.map(lambda _: loading.load(Workspace(workspace.home), [small]), range(2))
+        reports = pool.map(lambda home: loading.load(home, [small]), both)
     assert sorted(len(report.counts) for report in reports) == [0, len(SMALL)]
-
-
-def test_of_two_loads_from_two_homes_one_is_told(load, workspace, small, tmp_path, rows, monkeypatch):
-    def overtaken(*arguments):
-        monkeypatch.undo()
-        loading.load(Workspace(tmp_path, workspace.settings), [small])
-        writing.write(*arguments)
-
-    monkeypatch.setattr(loading, "write", overtaken)
-    with pytest.raises(NearhireError, match="Another load"):
-        load(small)
     assert rows("MATCH ()-[r:CONNECTED_TO]->() RETURN count(r)") == [(10,)]
 
 
 def test_a_newer_graph_is_refused(load, small, graph):
     revision.bump(graph)
-    graph.write("MATCH (n:Revision) SET n.format = 2")
+    graph.write("MATCH (n:Revision) SET n.format = n.format + 1")
     with pytest.raises(NearhireError, match="Upgrade nearhire"):
         load(small)
 

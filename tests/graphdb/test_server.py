@@ -1,8 +1,8 @@
+import signal
 import socket
 import stat
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from app.workflows import database
+from graphdb import folders
 from graphdb.connection import Graph
 from graphdb.errors import NearhireError
-from graphdb.server import LocalServer, ServerOptions, Status
+from graphdb.server import LocalServer, ServerOptions, Status, offline
 
 
 def test_it_listens_on_one_loopback_port_and_reports_to_nobody(server, graph):
@@ -46,16 +48,21 @@ def test_a_failed_start_says_why(tmp_path, java, message):
         LocalServer(tmp_path, ServerOptions(java=Path(java))).start()
 
 
-def test_from_import_through_crash_to_stop(local_workspace, tmp_path):
+def test_from_import_through_a_halt_to_stop(local_workspace, tmp_path):
     """One story, because each start takes seconds."""
     server, nodes = local_workspace.server, tmp_path / "nodes.csv"
 
     nodes.write_text("id:ID\ntwice\ntwice\n")
-    with pytest.raises(NearhireError, match="twice"):
-        server.import_database([f"--nodes={nodes}"])
+    with pytest.raises(NearhireError, match="twice"), offline.replacement(server) as draft:
+        offline.import_into(draft, [f"--nodes={nodes}"])
     assert server.is_new
     nodes.write_text("id:ID\nimported\n")
-    server.import_database([f"--nodes={nodes}"])
+    with offline.replacement(server) as draft:
+        offline.import_into(draft, [f"--nodes={nodes}"])
+    assert not server.is_new
+
+    # As if a restore had been killed between its two renames.
+    server.data.rename(folders.set_aside(server.data))
     assert not server.is_new
 
     # Two commands at once start one server, which outlives them.
@@ -73,16 +80,16 @@ def test_from_import_through_crash_to_stop(local_workspace, tmp_path):
     first = server.status()
     assert len(printed) == 1
     assert first.uri in printed.pop()
-    with pytest.raises(NearhireError):
-        server.import_database([f"--nodes={nodes}"])
 
-    # After a crash it comes back on its port, so an open client carries on.
+    # After a write that failed for lack of space it comes back on its port, so an open client carries on.
     graph = local_workspace.graph
     graph.write("CREATE ({id: 'written'})")
-    psutil.Process(first.pid).kill()
-    while server.status().pid:
-        time.sleep(0.05)
-    assert server.start().uri == first.uri
+    psutil.Process(first.pid).rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+    with pytest.raises(NearhireError, match="disk is full"):
+        graph.write("CREATE ({id: 'lost'})")
+    assert database.status(local_workspace)["state"] == "halted"
+    local_workspace.revive()
+    assert server.status().uri == first.uri
     assert graph.read("MATCH (n) RETURN count(n) AS nodes") == [{"nodes": 2}]
 
     # A taken port and a lost password cost no data.
@@ -93,4 +100,17 @@ def test_from_import_through_crash_to_stop(local_workspace, tmp_path):
         moved = server.start()
     assert moved.uri != first.uri
     assert moved.password != graph.address.password
-    assert server.node_count() == 2
+    assert Graph(moved).read("MATCH (n) RETURN count(n) AS nodes") == [{"nodes": 2}]
+
+
+def test_what_a_killed_import_left_is_cleared_by_the_next_command(tmp_path):
+    (leftover := tmp_path / folders.STAGING).mkdir()
+    (leftover / "Member.csv").write_text("Ann Lee")
+    (java := tmp_path / "java").symlink_to(sys.executable)
+    orphan, other = (
+        subprocess.Popen([java, "-c", "input()"], cwd=folder, stdin=subprocess.PIPE)
+        for folder in (leftover, tmp_path)
+    )
+    LocalServer(tmp_path).stop()
+    assert (orphan.poll(), other.poll(), leftover.exists()) == (-signal.SIGKILL, None, False)
+    other.communicate(b"\n")
