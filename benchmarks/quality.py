@@ -1,7 +1,7 @@
 """Ranking quality on real data, beside the peers, with ablations: `python benchmarks/quality.py DATA`.
 
 DATA holds `peers.json` and a folder per set, with `input/` (the tables) and `truth.csv` (held-out pairs).
-Only this script reads the truth. Each set is loaded into a Neo4j of its own, and trained once per seed.
+Only the benchmarks read the truth. Each set is loaded into a Neo4j of its own, and trained once per seed.
 """
 
 import argparse
@@ -56,15 +56,22 @@ def variants(material, sides):
         yield "csagnn alone", side, matcher.ranking(SIDES[side][0], model=ModelName.csagnn)
 
 
-def measure(folder, sides, seeds, home):
+def snapshot_of(folder, home):
     workspace = Workspace(home)
     workspace.settings = workspace.settings.model_copy(update={"neo4j_uri": None})
     try:
         loading.load(workspace, [folder / "input"])
-        snapshot = export_snapshot(workspace.graph)
+        return export_snapshot(workspace.graph)
     finally:
         workspace.server.stop()
-    truth = pd.read_csv(folder / "truth.csv", dtype=str, keep_default_na=False)
+
+
+def truth_of(folder):
+    return pd.read_csv(folder / "truth.csv", dtype=str, keep_default_na=False)
+
+
+def measure(folder, sides, seeds, home):
+    snapshot, truth = snapshot_of(folder, home), truth_of(folder)
     for seed in seeds:
         for network in [True, False][: 1 + (folder / "input" / "connections.csv").exists()]:
             config = MatchingConfig(seed=seed, network=network)

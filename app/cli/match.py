@@ -12,6 +12,7 @@ from app.cli.train import FIXED_BLEND
 from app.workflows.requests import PoolName, Posting, Request
 from graphdb.errors import NearhireError
 from ml.config import ModelName
+from ml.recommenders.registry import MODELS, Spec
 
 if TYPE_CHECKING:
     from app.workflows.matching import Matches
@@ -20,7 +21,14 @@ if TYPE_CHECKING:
 _JOB_COLUMNS = ("rank", "job_id", "job_title", "company", "job_locations", "score")
 _MEMBER_COLUMNS = ("rank", "member_id", "name", "titles", "locations", "score", "introducers")
 
-ModelOption = Annotated[ModelName, typer.Option(help="The default ranker, or CSAGNN alone.")]
+ModelOption = Annotated[
+    str,
+    typer.Option(
+        callback=lambda text: str(Spec.parse(text)),
+        metavar="NAME",
+        help=f"One of {', '.join(MODELS)}. `nearhire evaluate --list` has their options.",
+    ),
+]
 TextOption = Annotated[
     Path | None, typer.Option(help="A job description that is not in the graph, title first.")
 ]
@@ -85,5 +93,7 @@ def print_matches(matches: "Matches", format: Format, *, of_jobs: bool = False) 
         remark(
             f"The location filter removed {count:,} {one if count == 1 else many}; --anywhere turns it off."
         )
+    if len(rows) > 1 and len({row["score"] for row in rows}) == 1:
+        remark("The model gives all of these the same score, so their order means nothing.")
     if not matches.learned:
         remark(FIXED_BLEND, "dim")

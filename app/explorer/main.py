@@ -5,7 +5,17 @@ from pathlib import Path
 import streamlit as st
 
 from app.explorer import links, session, signin
-from app.explorer.pages import candidates, cypher, data, insights, network, people, shortlists, why
+from app.explorer.pages import (
+    candidates,
+    cypher,
+    data,
+    evaluation,
+    insights,
+    network,
+    people,
+    shortlists,
+    why,
+)
 from app.workflows import inventory
 
 _HERE = Path(__file__).parent
@@ -23,6 +33,7 @@ def main() -> None:
         st.Page(network.show, title="Network", icon=":material/hub:", url_path="network"),
         st.Page(insights.show, title="Insights", icon=":material/insights:", url_path="insights"),
         st.Page(data.show, title="Data and models", icon=":material/database:", url_path="data"),
+        st.Page(evaluation.show, title="Evaluation", icon=":material/science:", url_path="evaluation"),
         st.Page(cypher.show, title="Cypher", icon=":material/terminal:", url_path="cypher"),
     ]
     links.register(pages)

@@ -14,6 +14,7 @@ from graphdb.introductions import Introduction, introductions
 from graphdb.schema import JOB, MEMBER
 from ml.explain import Explanation, explain
 from ml.pool import Pool
+from ml.recommenders.registry import Spec
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Explained:
 
 def explain_match(workspace: Workspace, job: str | Posting, member_id: str, request: Request) -> Explained:
     """The score is the one in the job's list under `request`. An applicant's is the one among applicants."""
+    if not (spec := Spec.parse(request.model)).published:
+        raise NearhireError(
+            f"{spec.name} ranks, but cannot say why. Only ranker and csagnn can be explained."
+        )
     graph, pair = workspace.graph, (id_of(job), member_id)
     matching.require_listed(workspace, MEMBER, member_id)
     if isinstance(job, str):

@@ -1,4 +1,7 @@
-"""Live ranking: the published model on the graph as it is now. Importing this imports torch."""
+"""Live ranking on the graph as it is now, by the published model or by one fitted for the occasion.
+
+Importing this imports torch.
+"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,33 +14,45 @@ from app.workspace import Workspace
 from graphdb import listing
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
-from graphdb.schema import JOB, MEMBER, NodeType
-from ml.config import ModelName
+from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NodeType
+from ml.config import Device, ModelName
 from ml.matcher import Ranking
-from ml.snapshot import Snapshot, describe
+from ml.pool import Pool
+from ml.recommenders.default import Ranked
+from ml.recommenders.protocol import Scores
+from ml.recommenders.registry import Spec
+from ml.recommenders.study import CannotRun, Study, narrowed
+from ml.snapshot import Jobs, Snapshot, describe
 
 EXPORT_COLUMNS = ["job_id", "member_id", "rank", "score"]
+Query = str | Posting | None
+"""Whom a list is for. None asks for every open job's, or every member's."""
 
 
 def one_list(
     workspace: Workspace, side: NodeType, query: str | Posting, request: Request
 ) -> tuple[list[Row], int]:
     """The list, and how many the location filter removed."""
-    ranking, queries = prepare(workspace, side, query, request)
-    rows = [row for frame in ranking.lists(request.top, queries) for row in frame.to_dict("records")]
-    return rows, int((ranking.pool.wanted(queries) & ~ranking.pool.within_reach(queries)).sum())
+    published = Spec.parse(request.model).published
+    ranking, queries = (prepare if published else _fitted)(workspace, side, query, request)
+    found = [row for frame in ranking.lists(request.top, queries) for row in frame.to_dict("records")]
+    rows = [row | {"csagnn_score": row.get("csagnn_score")} for row in found]
+    return rows, int(ranking.pool.too_far(queries)[0])
 
 
-def export_matches(workspace: Workspace, side: NodeType, top: int, model: ModelName, out: Path) -> int:
+def export_matches(workspace: Workspace, side: NodeType, top: int, model: str, out: Path) -> int:
     """Write a list for every open job, or every discoverable member. Returns the number of rows."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    written = 0
+    written, request = 0, Request(top, model)
     with TemporaryDirectory(prefix=".nearhire-", dir=out.parent) as scratch:
-        ranking = models.matcher(workspace).ranking(side, model=model, config=workspace.settings.matching)
+        if Spec.parse(model).published:
+            scores: Scores = Ranked(prepare(workspace, side, None, request)[0])
+        else:
+            scores = _fitted(workspace, side, None, request)[0]
         draft = Path(scratch, "matches.csv")
         with draft.open("w", encoding="utf-8", newline="") as file:
             file.write(",".join(EXPORT_COLUMNS) + "\n")
-            for frame in ranking.lists(top, csagnn=False):
+            for frame in scores.lists(top):
                 frame[EXPORT_COLUMNS].round(6).to_csv(file, header=False, index=False, lineterminator="\n")
                 written += len(frame)
         draft.replace(out)
@@ -45,20 +60,50 @@ def export_matches(workspace: Workspace, side: NodeType, top: int, model: ModelN
 
 
 def prepare(
-    workspace: Workspace, side: NodeType, query: str | Posting, request: Request
+    workspace: Workspace, side: NodeType, query: Query, request: Request
 ) -> tuple[Ranking, np.ndarray]:
-    """The ranking that answers a request, and the query's number in it, as an array of one."""
+    """The published model's ranking for a request, and the query's number in it, as an array of one."""
     matcher = models.matcher(workspace)
     matcher = matcher if request.network else matcher.unconnected
-    snapshot = matcher.snapshot
+    if isinstance(query, str) and request.pool != PoolName.new:
+        matcher = matcher.forgetting(side, row_of(matcher.snapshot, side, query))
+    pool, queries = _pool(workspace, matcher.snapshot, matcher.open_jobs, side, query, request)
+    return Ranked.by(matcher, ModelName(Spec.parse(request.model).name), pool).ranking, queries
+
+
+def _fitted(
+    workspace: Workspace, side: NodeType, query: Query, request: Request
+) -> tuple[Scores, np.ndarray]:
+    """The same from a model that is fitted now, and kept nowhere."""
+    spec = Spec.parse(request.model)
+    if isinstance(query, Posting) and not spec.entry.outsiders:
+        raise NearhireError(
+            f"{spec.name} ranks only for jobs in the graph. Load this one, or try --model emb."
+        )
+    material = models.material(workspace, workspace.settings.matching, Device.auto)
+    snapshot = material.snapshot if request.network else material.snapshot.without(CONNECTED_TO)
+    if isinstance(query, str) and request.pool != PoolName.new:  # no application is evidence for itself
+        own = snapshot.links(APPLIED_TO)["target" if side == JOB else "source"] == row_of(
+            snapshot, side, query
+        )
+        snapshot = snapshot.keeping({APPLIED_TO: ~own.to_numpy()})
+    pool, queries = _pool(workspace, snapshot, snapshot.jobs(snapshot.listed(JOB)), side, query, request)
+    try:
+        return spec.fit(Study(narrowed(material, snapshot)))(pool), queries
+    except CannotRun as error:
+        raise NearhireError(f"{spec.name} cannot run. {error}") from error
+
+
+def _pool(
+    workspace: Workspace, snapshot: Snapshot, open_jobs: Jobs, side: NodeType, query: Query, request: Request
+) -> tuple[Pool, np.ndarray]:
+    jobs, number = open_jobs, 0
     if isinstance(query, Posting):
         node = describe("", [query.title], body=query.description, locations=query.locations)
-        jobs, number = snapshot.new_job(node, query.skills, query.companies), 0
-    else:
+        jobs = snapshot.new_job(node, query.skills, query.companies)
+    elif query is not None:
         row = row_of(snapshot, side, query)
-        if request.pool != PoolName.new:
-            matcher = matcher.forgetting(side, row)
-        jobs, number = (snapshot.jobs(np.array([row])), 0) if side == JOB else (matcher.open_jobs, row)
+        jobs, number = (snapshot.jobs(np.array([row])), 0) if side == JOB else (open_jobs, row)
 
     targets = (snapshot.nodes[MEMBER] if side == JOB else jobs.table)["id"]
     among = np.ones(len(targets), bool)
@@ -70,8 +115,9 @@ def prepare(
     places = {"location_filter": request.location_filter, "commute_km": request.commute_km}
     if request.pool == PoolName.applicants and request.location_filter is None:
         places["location_filter"] = False  # whoever applied has accepted the distance
-    config = workspace.settings.matching.model_copy(update={k: v for k, v in places.items() if v is not None})
-    return matcher.ranking(side, jobs, request.model, among, config), np.array([number])
+    config = Spec.parse(request.model).options.applied_to(workspace.settings.matching)
+    config = config.model_copy(update={k: v for k, v in places.items() if v is not None})
+    return Pool(snapshot, jobs, side, config, among), np.array([number])
 
 
 def row_of(snapshot: Snapshot, node: NodeType, id: str) -> int:

@@ -17,7 +17,8 @@ class PoolName(StrEnum):
 @dataclass(frozen=True)
 class Request:
     top: int = 10
-    model: ModelName = ModelName.ranker
+    model: str = ModelName.ranker
+    """A name from `ml.recommenders.registry`, with any options."""
     pool: PoolName = PoolName.new
     among: Collection[str] | None = None
     """The only ids that may be listed."""

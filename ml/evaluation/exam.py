@@ -92,7 +92,8 @@ class Exam:
         return ranked[:, : metrics.DEPTH]
 
     def _pair_marks(self, scores: Scores) -> Marks:
-        test, threshold, marks = self._test, None, {}
+        test, threshold = self._test, None
+        marks: Marks = {}
         for pairs in self._validation:
             threshold = metrics.best_threshold(scores.pairs(pairs.queries, pairs.targets), pairs.labels)
         values = scores.pairs(test.queries, test.targets)

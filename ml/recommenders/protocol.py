@@ -46,8 +46,7 @@ class Exhaustive(Scores):
 
     def lists(self, top: int, queries: np.ndarray | None = None) -> Iterator[pd.DataFrame]:
         pool = self.pool
-        if queries is None:
-            queries = np.arange(len(pool.jobs)) if pool.side == JOB else pool.snapshot.listed(MEMBER)
+        queries = pool.queries if queries is None else queries
         with step(f"Ranking for {pool.side.label.lower()}s", len(queries)) as advance:
             for block in blocks(len(queries), pool.width) if pool.width else ():
                 yield self._best(queries[block], top)

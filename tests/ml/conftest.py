@@ -9,6 +9,7 @@ from graphdb import schema
 from ml.config import MatchingConfig
 from ml.matcher import Matcher
 from ml.material import Material
+from ml.recommenders.registry import Spec
 from ml.snapshot import STATED, Snapshot, describe
 from ml.training import train
 
@@ -105,3 +106,16 @@ def matcher(make_material):
     """Trained on the usual market."""
     material = make_material(market_of())
     return Matcher(train(material), material)
+
+
+@pytest.fixture(scope="session")
+def brief():
+    """A model by name, with a schedule that suits a tiny market."""
+
+    def spec(name):
+        asked = Spec.parse(name)
+        short = {"max_rounds": "1", "round_steps": "12", "tokens": "16", "batch": "96"}
+        given = {option: value for option, value in short.items() if asked.takes(option)}
+        return Spec(asked.name, given | asked.given)
+
+    return spec

@@ -61,8 +61,9 @@ def plain_score(model, scene, member, job):
 
 
 @torch.no_grad()
-@pytest.mark.parametrize("neighbours", [(30,), (30, 30), (2, 2, 1)])
+@pytest.mark.parametrize("neighbours", [(30,), (30, 30)])
 def test_the_paper_form_equals_its_equations(matcher, neighbours):
+    """Here members with the same skills tie in the sampler, so `test_equations.py` has the narrow hops."""
     model, scene, side = scene_with(matcher, form="paper", skills=10, neighbours=neighbours)
     members, jobs = np.array([0, 7, 7, 20, 101]), np.array([0, 1, 40, 33, 40])  # some have no skills or text
     expected = [plain_score(model, scene, member, job) for member, job in zip(members, jobs, strict=True)]
