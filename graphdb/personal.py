@@ -2,6 +2,7 @@
 
 from graphdb import list_log, revision
 from graphdb.connection import Graph, Row
+from graphdb.lease import Lease
 from graphdb.schema import COMPANY, MEMBER, OWNED, SCHOOL, SKILL
 
 _MEMBER = f"MATCH (member:{OWNED} {{uid: $uid}})"
@@ -27,14 +28,9 @@ def links(graph: Graph, member_id: str) -> dict[str, list[Row]]:
     return {row["type"]: row["links"] for row in rows}
 
 
-def delete(graph: Graph, member_id: str) -> None:
-    """In one transaction: the node, its links, its places in the log, and names that only it referred to.
-
-    Stored lists become stale, and a load that is under way on another machine stops.
-    """
-    graph.write(
-        f"""{revision.BUMP} SET revision.last_batch = revision.token
-        WITH revision {_MEMBER}
+def delete(lease: Lease, member_id: str) -> None:
+    """In one transaction: the node, its links, its places in the log, and names that only it referred to."""
+    cypher = f"""{_MEMBER}
         CALL () {{ {list_log.FORGET} }}
         WITH member, COLLECT {{
             MATCH (member)-->(named:{SKILL.label}|{COMPANY.label}|{SCHOOL.label})
@@ -42,7 +38,5 @@ def delete(graph: Graph, member_id: str) -> None:
               AND NOT EXISTS {{ (named)--(other) WHERE other <> member }}
             RETURN DISTINCT named
         }} AS theirs
-        FOREACH (node IN theirs + member | DETACH DELETE node)""",
-        uid=MEMBER.uid(member_id),
-        id=member_id,
-    )
+        FOREACH (node IN theirs + member | DETACH DELETE node)"""
+    lease.write_all([(cypher, {"uid": MEMBER.uid(member_id), "id": member_id}), (revision.BUMP, {})])

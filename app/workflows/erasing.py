@@ -86,12 +86,12 @@ def stored_members(workspace: Workspace) -> pd.DataFrame:
 def _carry_out(workspace: Workspace) -> Erasure:
     """What needs the name comes before the node goes, and this home's record of the tombstones comes last."""
     graph, erasure, members = workspace.graph, Erasure(), stored_members(workspace)
-    with step("Erasing"):
+    with workspace.publishing() as lease, step("Erasing"):
         for id in members["id"][erased.Erased(Stored(graph), members).among(members["id"])]:
             if person := erased.identify(members, id):
                 erasure.redacted += mentions.redact(graph, person)
                 traces.redact_logs(workspace, person)
-                personal.delete(graph, id)
+                personal.delete(lease, id)
                 erasure.members += 1
         loading.derive_metapaths(workspace)
         erasure.notes += traces.clear(workspace)

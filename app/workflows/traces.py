@@ -37,12 +37,12 @@ def clear(workspace: Workspace) -> list[str]:
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
-    for folder in filter(Path.is_dir, (home, home / "neo4j")):
-        with staging(folder):  # clears what a killed import or restore left
+    if server := workspace.server:
+        with server.locked(), staging(server.folder):  # clears what a killed import or restore left
             pass
 
     notes = [
-        f"{copy} is an older copy of the data, left by a restore or an earlier release. Delete it."
+        f"{copy} is an older copy of the data, left by an earlier release. Delete it."
         for copy in (*home.glob("neo4j/data.previous-*"), *home.glob("models*"))
         if any(copy.glob("*"))
     ]
@@ -55,11 +55,12 @@ def _texts(workspace: Workspace) -> set[str]:
     """The titles and full texts that the models would encode now."""
     model = models.published(workspace)
     columns = (model.config if model else workspace.settings.matching).text.columns
-    texts = set()
+    graph, texts = workspace.graph, set()
     for node in NODE_TYPES:
-        for row in export.nodes(workspace.graph, node, columns, {}):
-            del row["key"]
-            if node != MEMBER or row["listed"]:
-                described: dict = describe(**row)
-                texts |= {described["text"], *described["titles"]}
+        for keys in export.pages(graph, node):
+            for row in export.nodes(graph, node, keys, columns, {}):
+                del row["key"]
+                if node != MEMBER or row["listed"]:
+                    described: dict = describe(**row)
+                    texts |= {described["text"], *described["titles"]}
     return texts

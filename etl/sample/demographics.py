@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from etl.sample.draws import weighted
 
-_GROUPS = {
+_GROUPS: dict[str, dict[str | None, float]] = {
     "gender": {"woman": 46, "man": 47, "non-binary": 1.5, None: 5.5},
     "origin": {"local": 62, "newcomer": 33, None: 5},
 }

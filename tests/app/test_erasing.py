@@ -195,7 +195,8 @@ def test_a_mistyped_id_is_an_error(loaded, run_cli):
 def test_the_export_holds_all_on_her_and_nothing_on_others(home, run_cli, tmp_path):
     shortlists.update(home.graph, "j1", "m1", {"note": f"Ana is better than {NAME}"})
     home.graph.write("MATCH (m:Member {id: $id}) SET m.discoverable = false, m.embedding = [0.5]", id=ID)
-    assert run_cli("export", "member", "--member", OTHER_ID, "--out", out := tmp_path / "her.json").code == 0
+    out = tmp_path / "her.json"
+    assert run_cli("export", "member", "--member", OTHER_ID, "--out", out).code == 0
     held = json.loads(out.read_text())
     assert held["member"].items() >= {"id": ID, "name": NAME, "email": EMAIL, "embedding": [0.5]}.items()
     [(count,)] = [row.values() for row in home.graph.read("MATCH ({id: $id})--() RETURN count(*)", id=ID)]
