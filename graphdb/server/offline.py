@@ -14,7 +14,7 @@ from graphdb.server.local import LocalServer
 def replacement(server: LocalServer) -> Iterator[LocalServer]:
     """A server with no database yet. If the block succeeds, the one that it has made replaces `server`'s."""
     with server.locked(), folders.staging(server.folder) as folder:
-        disk.require_room(folder)
+        disk.require_room(server.folder)
         draft = LocalServer(folder, server.options)
         if server.password_file.exists():
             shutil.copy(server.password_file, draft.password_file)
