@@ -80,5 +80,9 @@ def restore(
     target = workspace(context)
     if not force and sys.stdin.isatty() and database.holds_data(target):
         force = typer.confirm(f"Replace the graph and models in {target.home}?", abort=True, err=True)
-    database.restore(target, file, force=force)
+    erasure = database.restore(target, file, force=force)
     remark(f"Restored from {file}.")
+    if erasure.members:
+        remark(f"Of its members, {erasure.members:,} had been erased since, and were erased again.")
+    for note in erasure.notes:
+        remark(note, "yellow")

@@ -4,6 +4,7 @@ import hashlib
 import zlib
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
 
 from app.workspace import Workspace
@@ -13,6 +14,9 @@ from graphdb.errors import HaltedError, NearhireError
 from graphdb.migrations import migrate
 from graphdb.progress import step
 from graphdb.server import DUMP, USER, LocalServer, offline
+
+if TYPE_CHECKING:
+    from app.workflows.erasing import Erasure
 
 
 def start(workspace: Workspace) -> None:
@@ -74,17 +78,25 @@ def holds_data(workspace: Workspace) -> bool:
         return True  # a database that does not open may still be someone's only copy
 
 
-def restore(workspace: Workspace, file: Path, *, force: bool = False) -> None:
-    """Replace the graph with a backup's, once that has been opened and migrated on a server of its own."""
+def restore(workspace: Workspace, file: Path, *, force: bool = False) -> "Erasure":
+    """Replace the graph with a backup's, once that has been opened and migrated on a server of its own.
+
+    Whoever was erased since the backup is then erased again.
+    """
+    from app.workflows import erasing  # imports pandas, which the other commands can do without
+
     server = _local(workspace)
-    with workspace.writing(), offline.pausing(server), offline.replacement(server) as draft:
+    with workspace.writing(), offline.pausing(server):
         if not force and holds_data(workspace):
             raise NearhireError(f"{workspace.home} holds data. Pass --force to replace it with the backup.")
-        with step("Unpacking the graph"):
-            _unpack(file, draft.folder)
-            offline.load_into(draft)
-        with step("Checking the backup"), closing(Graph(draft.start())) as graph:
-            migrate(graph, draft.folder)
+        with offline.replacement(server) as draft:
+            with step("Unpacking the graph"):
+                _unpack(file, draft.folder)
+                offline.load_into(draft)
+            with step("Checking the backup"), closing(Graph(draft.start())) as graph:
+                migrate(graph, draft.folder)
+        workspace.close()
+        return erasing.again(workspace)
 
 
 def _health(workspace: Workspace, address: Address) -> Row:

@@ -88,7 +88,7 @@ class LocalServer:
         for leftover in self.folder.glob(f"{folders.STAGING}*"):
             for orphan in process.working_in(leftover):
                 process.kill(orphan)
-            shutil.rmtree(leftover)
+            shutil.rmtree(leftover, ignore_errors=True)
         folders.settle(self.data)
         disk.tend_reserve(self.folder / "reserve")
 

@@ -3,7 +3,6 @@ import stat
 from functools import partial
 from zipfile import ZipFile
 
-from app.workflows import database
 from graphdb import registry, revision
 from graphdb.server import DUMP
 
@@ -35,6 +34,7 @@ def test_backup_and_restore(run_cli, local_workspace, tmp_path, monkeypatch):
     assert graph.address.password not in status
 
     graph.write("CREATE (:Model:Nearhire {id: 'v1', current: true}), ()-[:SHORTLISTED {stage: 'old'}]->()")
+    graph.write("CREATE (:Member:Nearhire {uid: 'Member:m1', id: 'm1'})")
     revision.bump(graph)
     revision.set_format(graph, 1)
     assert run("backup", backup).code == 0
@@ -45,6 +45,7 @@ def test_backup_and_restore(run_cli, local_workspace, tmp_path, monkeypatch):
         archive.writestr("models/v1/weights.safetensors", "weights")
     graph.write("MATCH ()-[entry:SHORTLISTED]->() SET entry.stage = 'new'")
 
+    assert run_cli("erase", "--member", "m1", home=local_workspace.home).code == 0
     running = server.status()
     assert "--force" in run("restore", backup).stderr
     cut, wrong = tmp_path / "cut.zip", tmp_path / "wrong.zip"
@@ -61,5 +62,5 @@ def test_backup_and_restore(run_cli, local_workspace, tmp_path, monkeypatch):
     assert run("restore", backup, "--force").code == 0
     assert graph.read(stages) == [{"stage": "old"}]
     assert (revision.stored_format(graph), registry.files(graph, "v1")) == (2, (b"card", b"weights"))
-    assert database.holds_data(local_workspace)
+    assert graph.read("MATCH (erased:Member) RETURN erased") == []
     assert not [*tmp_path.glob(".*"), *server.folder.glob(".*"), *server.folder.glob("*previous*")]
