@@ -115,12 +115,12 @@ def chosen(
     asked = [each for name in names for each in (MODELS if name == "all" else [name])]
     specs = [Spec.parse(name) for name in asked or usual_models or CUSTOMS[protocol].models]
     if sweep:
-        if not any(spec.takes(option) for spec in specs):
+        if not any(spec.options.can_vary(option) for spec in specs):
             raise NearhireError(f"None of these models has the option '{option}'. `--list` shows them all.")
         if not (values := values or usual_values):
             raise NearhireError(f"Give the values to sweep, as in --sweep {option}=1,2,3.")
         specs = [
-            Spec(spec.name, {**spec.given, option: value}) if spec.takes(option) else spec
+            Spec(spec.name, {**spec.given, option: value}) if spec.options.can_vary(option) else spec
             for spec in specs
             for value in values.split(",")
         ]

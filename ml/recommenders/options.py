@@ -25,6 +25,9 @@ class Options(BaseModel):
     filter: bool | None = None
     """The location filter. None follows the settings."""
 
+    def can_vary(self, option: str) -> bool:
+        return option in type(self).model_fields
+
     def applied_to(self, config: MatchingConfig) -> MatchingConfig:
         return config if self.filter is None else config.model_copy(update={"location_filter": self.filter})
 
@@ -42,11 +45,15 @@ class EmbOptions(Options):
     file: Path | None = None
     """Pre-trained vectors in word2vec's text format, or its binary one if the name has `.bin`."""
 
+    def can_vary(self, option: str) -> bool:
+        pretrained = self.file or self.encoder not in ("word2vec", "doc2vec")
+        return super().can_vary(option) and not (option == "size" and pretrained)
+
     @model_validator(mode="after")
     def _suits_the_encoder(self) -> "EmbOptions":
         if self.file and self.encoder != "word2vec":
             raise ValueError("file goes with encoder=word2vec")
-        if "size" in self.model_fields_set and (self.file or self.encoder not in ("word2vec", "doc2vec")):
+        if "size" in self.model_fields_set and not self.can_vary("size"):
             raise ValueError("a pre-trained encoder has its own size, so use encoder=word2vec or doc2vec")
         return self
 

@@ -155,5 +155,6 @@ def test_a_sweep_varies_the_models_that_have_the_option():
         400,
         500,
     }
+    assert list(map(str, chosen(["emb", "han"], Protocol.date, "size=8")[0])) == ["emb", "han:size=8"]
     with pytest.raises(NearhireError, match="None of these models has the option 'skills'"):
         chosen(["pop"], Protocol.date, "skills")
