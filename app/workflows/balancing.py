@@ -1,6 +1,6 @@
 """Live lists as they leave the product: re-ranked where the settings ask for it. This imports torch."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
@@ -13,7 +13,8 @@ from graphdb.connection import Row
 from graphdb.schema import JOB, NodeType
 from ml.config import ModelName
 from ml.fairness.reranking import depth, reranked
-from ml.pool import Pool
+from ml.recommenders.protocol import Scores
+from ml.recommenders.registry import Spec
 
 
 def one_list(
@@ -23,24 +24,23 @@ def one_list(
     if side != JOB or (groups := grouping.balanced_by(workspace)) is None:
         return ranking.one_list(workspace, side, query, request)
     found, too_far = ranking.one_list(workspace, side, query, replace(request, top=depth(request.top)))
-    pool = ranking.prepare(workspace, side, query, replace(request, model=ModelName.ranker))[0].pool
+    model = request.model if Spec.parse(request.model).published else ModelName.ranker  # not fitted twice
+    pool = ranking.prepare(workspace, side, query, replace(request, model=model))[0].pool
     frames = reranked(
         [_discoverable(workspace, pd.DataFrame(found))] if found else [], pool, groups, request.top
     )
     return [row for frame in frames for row in frame.to_dict("records")], too_far
 
 
-def exported(
-    workspace: Workspace, lists: Callable[[int], Iterable[pd.DataFrame]], pool: Pool, top: int, model: str
-) -> Iterator[pd.DataFrame]:
-    """`lists(top)`, frames of whole lists: without whoever has just opted out, re-ranked and logged."""
+def exported(workspace: Workspace, scores: Scores, top: int, model: str) -> Iterator[pd.DataFrame]:
+    """`scores.lists(top)`, without whoever has just opted out, re-ranked and logged."""
+    pool = scores.pool
     groups = grouping.balanced_by(workspace) if pool.side == JOB else None
-    version = (
-        models.require_published(workspace).version if model.partition(":")[0] in set(ModelName) else None
-    )
+    version = models.require_published(workspace).version if Spec.parse(model).published else None
     owner, entry = showing.ID_COLUMNS[pool.side]
-    frames: Iterable[pd.DataFrame]
-    frames = (_discoverable(workspace, frame) for frame in lists(top if groups is None else depth(top)))
+    frames = (
+        _discoverable(workspace, frame) for frame in scores.lists(top if groups is None else depth(top))
+    )
     for frame in frames if groups is None else reranked(frames, pool, groups, top):
         by_owner = frame.groupby(owner, sort=False)
         shown = ((id, tuple(entries)) for id, entries in by_owner[entry])

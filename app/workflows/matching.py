@@ -10,10 +10,7 @@ from graphdb import listing, lists
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
-from ml.config import ModelName
-
-_TRAINED = (ModelName.ranker, ModelName.csagnn)
-"""What `train` makes. The other models are fitted when they are asked for."""
+from ml.recommenders.registry import Spec
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ def require_listed(workspace: Workspace, node: NodeType, id: str) -> None:
 def _matches(
     workspace: Workspace, side: NodeType, query: str | Posting, request: Request, via: Via | None
 ) -> Matches:
-    model = models.require_published(workspace) if request.model.partition(":")[0] in _TRAINED else None
+    model = models.require_published(workspace) if Spec.parse(request.model).published else None
     learned = not model or bool(model.report.candidates if side == JOB else model.report.jobs_for_members)
     rows, too_far = _rows(workspace, model, side, query, request)
     matches = Matches(rows, too_far, learned, model.version if model else None)

@@ -28,6 +28,7 @@ from graphdb import list_log, revision
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER
 from ml.fairness.config import FairnessConfig
+from ml.recommenders.default import Ranked
 from tests.app.quickly import listed
 
 
@@ -42,8 +43,7 @@ def having(home, **settings):
 
 
 def exported(home, side, top):
-    ranking = models.matcher(home).ranking(side)
-    return pd.concat(balancing.exported(home, ranking.lists, ranking.pool, top, "ranker"))
+    return pd.concat(balancing.exported(home, Ranked(models.matcher(home).ranking(side)), top, "ranker"))
 
 
 def logged(home):
