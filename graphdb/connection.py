@@ -111,6 +111,8 @@ class Graph:
 
 
 def _connected(address: Address) -> neo4j.Driver:
+    if address.uri.lower().startswith("http"):  # Neo4j Browser's address, which newer drivers would try
+        raise ValueError(address.uri)
     driver = neo4j.GraphDatabase.driver(
         address.uri,
         auth=(address.user, address.password),

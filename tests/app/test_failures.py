@@ -61,6 +61,7 @@ def test_a_nearly_full_disk_refuses_writes_and_gives_up_the_reserve(server, grap
     [
         ("URI", "bolt://127.0.0.1:{closed}", "Cannot reach Neo4j"),
         ("URI", "bolt://127.0.0.1:port", "not a Neo4j address"),
+        ("URI", "http://127.0.0.1:{closed}", "not a Neo4j address"),
         ("PASSWORD", "wrong", "refused the password"),
         ("DATABASE", "missing", "missing"),
     ],
