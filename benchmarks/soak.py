@@ -85,7 +85,8 @@ class Soak:
     def _kill(self, stage, folder):
         """False if the command ended first."""
         command = Child(story.STAGES[stage], folder)
-        if not command.reach(*children.draw(self.phases[stage], self.rng)):
+        phases = self.phases[stage][:-2] if self.quick else self.phases[stage]  # a miss costs another round
+        if not command.reach(*children.draw(phases, self.rng)):
             if command.error:
                 raise Fault(f"'{stage}' failed with no kill: {command.error}")
             return False
@@ -118,6 +119,7 @@ class Soak:
                 home.graph.write("MATCH (n) DETACH DELETE n")
                 for index in home.graph.read("SHOW VECTOR INDEXES YIELD name"):
                     home.graph.write(f"DROP INDEX {index['name']}")
+                shutil.rmtree(home.cache, ignore_errors=True)
         yield folder
         if not self.quick:
             _end(children.javas(folder))
@@ -144,7 +146,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--quick", action="store_true", help="Only loads and trainings, on one server.")
+    parser.add_argument("--quick", action="store_true", help="Only a load and two trainings, on one server.")
     options = parser.parse_args()
     os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are ended

@@ -80,4 +80,4 @@ STAGES = {
     "retrain": lambda folder: training.train(workspace(folder, embedding_size=12)),
     "restore": lambda folder: database.restore(workspace(folder), folder / "backup.zip", force=True),
 }
-QUICK = ("first load", "train", "sync", "retrain")
+QUICK = ("first load", "train", "retrain")

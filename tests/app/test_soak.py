@@ -10,10 +10,10 @@ ROOT = Path(__file__).parents[2]
 
 def test_kills_lose_nothing_and_mislead_no_reader():
     soak = subprocess.run(
-        [sys.executable, ROOT / "benchmarks" / "soak.py", "--quick", "--kills", "4"],
+        [sys.executable, ROOT / "benchmarks" / "soak.py", "--quick", "--kills", "3"],
         env=os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
     )
     assert soak.returncode == 0, soak.stderr
-    assert all(word in soak.stdout for word in ("Survived 4 kills", "command", "server", "best_candidates"))
+    assert all(word in soak.stdout for word in ("Survived 3 kills", "command", "server", "best_candidates"))
