@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pandas as pd
 import torch
 from quality import SIDES, snapshot_of, truth_of
 
@@ -22,7 +21,7 @@ from ml.episodes import Episode
 from ml.evaluation.comparison import Outcome, compare
 from ml.evaluation.estimates import EVERYONE, Estimate
 from ml.evaluation.exam import THIN_PROFILES, Exam
-from ml.evaluation.plan import Plan, Protocol, Task
+from ml.evaluation.plan import CUSTOMS, Plan, Protocol, Task
 from ml.evaluation.splits import Split
 from ml.material import Material
 from ml.matrices import incidence
@@ -38,6 +37,12 @@ SECOND_PAPER = [
     *("pop", "itemknn", "emb-uh", "emb-ih", "emb-ihl"),
     *WORD2VEC[2:],
     *("emb-uh:encoder=doc2vec", "emb-ih:encoder=doc2vec"),
+]
+TABLES = [
+    ("truth", ["ndcg@10"], 4),
+    ("truth", ["auc"]),
+    *((part, CUSTOMS[part].metrics) for part in (Protocol.random, Protocol.per_job)),
+    *((part, ["ndcg@10", "recall@100"]) for part in (Task.skills, Task.connections)),
 ]
 CLAIMS = {
     "CSAGNN beats HGT": [("random", "csagnn-paper", "hgt", EVERYONE, "auc")],
@@ -126,22 +131,20 @@ def figure(row, metric, group=EVERYONE):
     return found and Estimate(np.array(found[1]), found[0])
 
 
-def table(rows, part, metric, digits=3):
-    """Markdown. A figure from a sample of the lists has half its interval beside it."""
+def table(rows, part, metrics, digits=3):
+    """Markdown. A figure that may come from a sample of the lists has half its interval beside it."""
     cells = defaultdict(dict)
-    for row in (row for row in rows if row["part"] == part):
-        if found := figure(row, metric):
-            text = f"{found.value:.{digits}f}"
-            if part == "truth" and "@" in metric and Spec.parse(row["model"]).takes("skills"):
-                text += f" ±{np.diff(found.interval)[0] / 2:.3f}"
-            cells[f"`{row['model']}`"][f"`{row['set']}` {row['for']}"] = text
-    frame = (
-        pd.DataFrame.from_dict(cells, orient="index")
-        .reindex(list(cells))
-        .fillna("")
-        .reset_index(names=metric)
-    )
-    lines = [frame.columns, ["---"] * frame.shape[1], *frame.to_numpy()]
+    for row in sorted(rows, key=lambda row: (row["set"], row["for"])):
+        if row["part"] == part and all(found := [figure(row, metric) for metric in metrics]):
+            text = " / ".join(f"{estimate.value:.{digits}f}" for estimate in found)
+            if part == "truth" and "@" in metrics[0] and Spec.parse(row["model"]).takes("skills"):
+                text += f" ±{np.diff(found[0].interval)[0] / 2:.3f}"
+            cells[f"`{row['set']}` {row['for']}"][row["model"]] = text
+    order = {name: place for place, name in enumerate(MODELS)}
+    models = dict.fromkeys(model for column in cells.values() for model in column)
+    lines = [[" / ".join(metrics), *cells], ["---"] * (1 + len(cells))]
+    for model in sorted(models, key=lambda model: order.get(model.partition(":")[0], -1)):
+        lines.append([f"`{model}`", *(column.get(model, "") for column in cells.values())])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -194,10 +197,8 @@ def main():
             record(options.results, name, material, folder, sides[name], options.parts, options.seeds)
 
     rows = read(options.results)
-    shown = [("truth", "ndcg@10", 4), ("truth", "auc", 3), ("per-job", "ndcg@100", 3)]
-    shown += [("random", metric, 3) for metric in ("auc", "accuracy", "f1", "ap")]
-    for part, metric, digits in [*shown, ("skills", "ndcg@10", 3), ("connections", "ndcg@10", 3)]:
-        print(part, table(rows, part, metric, digits), sep="\n", end="\n\n")
+    for part, *shown in TABLES:
+        print(part, table(rows, part, *shown), sep="\n", end="\n\n")
     print(*beside_peers(rows, peers), *claims(rows), sep="\n")
 
 
