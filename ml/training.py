@@ -14,7 +14,7 @@ from ml.material import Material
 from ml.matrices import incidence
 from ml.model import Card, Model
 from ml.neural.csagnn import Csagnn
-from ml.neural.device import seeded
+from ml.neural.device import enough_memory, seeded
 from ml.neural.pretraining import pretrain
 from ml.neural.scene import Scene
 from ml.neural.scoring import NetworkScorer
@@ -37,6 +37,7 @@ _EPISODE_QUERIES = 1500
 _IMITATED = 3
 
 
+@enough_memory()
 def train(material: Material) -> Model:
     snapshot, config = material.snapshot, material.config
     if not len(snapshot.listed(MEMBER)):

@@ -1,13 +1,16 @@
 """The contextual social attention network, which scores pairs. Equation numbers are the paper's."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, normalize
+from torch.nn.functional import embedding, embedding_bag, normalize
 
 from graphdb.schema import JOB, MEMBER, SKILL
 from ml.config import CsagnnConfig
 from ml.neural.attention import SkillAttention
+from ml.neural.device import in_pieces_if_need_be
 from ml.neural.sampler import Trees, sample
 from ml.neural.scene import JobSide, Scene
 from ml.neural.texts import TOKEN_SIZE
@@ -15,6 +18,7 @@ from ml.neural.whin import TEXT_SIZE
 
 _SHARPNESS = (3.0, 10.0, 30.0)
 _BATCH_PAIRS, _BATCH_JOBS, _BATCH_PROFILES = 2048, 128, 1024
+_ONE_JOB_PAIRS = 65_536
 
 
 class Csagnn(nn.Module):
@@ -41,26 +45,20 @@ class Csagnn(nn.Module):
         trees = sample(scene, side, jobs, members, first_hop)
         initial = self._initial(scene, side, trees)
         states = [embedding(level, initial) for level in trees.levels]
-        member = propagate(self.own, self.heard, states, trees.weights)
-        job = torch.cat([self.job_text(side.texts[jobs]), side.embeddings[jobs]], dim=1)  # eq. 11
-        if not self.ranking:
-            return self.scorer(torch.cat([member, job], dim=1))[:, 0]  # eq. 12
-        pair = torch.cat([member, job, member * job, self._history(scene, side, jobs, members)], dim=1)
-        return (self.scorer(pair) + self.shortcut(pair))[:, 0]
+        member = propagate(self.own, self.heard, states, trees.children, trees.weights)
+        parts = zip(*(part.split(_BATCH_PAIRS) for part in (jobs, members, member)), strict=True)
+        return torch.cat([self._logits(scene, side, *part) for part in parts])
 
     @torch.no_grad()
     def score(self, scene: Scene, side: JobSide, jobs: np.ndarray, members: np.ndarray) -> np.ndarray:
         """`forward` for any number of pairs, batched by job so that their trees share nodes."""
+
+        def logits(batch: np.ndarray) -> np.ndarray:
+            return self(scene, side, *(scene.tensor(a[batch]).long() for a in (jobs, members))).cpu().numpy()
+
         scores = np.empty(len(jobs), np.float32)
-        order = np.argsort(jobs, kind="stable")
-        new_job = np.flatnonzero(np.diff(jobs[order], prepend=-1))
-        for group in np.split(order, new_job[_BATCH_JOBS::_BATCH_JOBS]):
-            for start in range(0, len(group), _BATCH_PAIRS):
-                batch = group[start : start + _BATCH_PAIRS]
-                logits = self(
-                    scene, side, scene.tensor(jobs[batch]).long(), scene.tensor(members[batch]).long()
-                )
-                scores[batch] = logits.cpu().numpy()
+        for batch in _batches(jobs):
+            scores[batch] = in_pieces_if_need_be(logits, batch)
         return scores
 
     @torch.no_grad()
@@ -70,6 +68,13 @@ class Csagnn(nn.Module):
         tokens = scene.profiles.tokens[[member], : int(length)]
         queries = self._queries(scene, side, scene.tensor(np.array([job])))
         return self.attention.weights(*queries, tokens, length)[0].mean(dim=0).cpu().numpy()
+
+    def _logits(self, scene: Scene, side: JobSide, jobs: Tensor, members: Tensor, member: Tensor) -> Tensor:
+        job = torch.cat([self.job_text(side.texts[jobs]), side.embeddings[jobs]], dim=1)  # eq. 11
+        if not self.ranking:
+            return self.scorer(torch.cat([member, job], dim=1))[:, 0]  # eq. 12
+        pair = torch.cat([member, job, member * job, self._history(scene, side, jobs, members)], dim=1)
+        return (self.scorer(pair) + self.shortcut(pair))[:, 0]
 
     def _queries(self, scene: Scene, side: JobSide, jobs: Tensor) -> tuple[Tensor, Tensor]:
         """Folded skill queries and their shares. A job with no skills asks with its own embedding."""
@@ -113,20 +118,35 @@ class Csagnn(nn.Module):
 
 
 def propagate(
-    owns: nn.ModuleList, heards: nn.ModuleList, states: list[Tensor], shares: list[Tensor]
+    owns: nn.ModuleList,
+    heards: nn.ModuleList,
+    states: list[Tensor],
+    children: list[Tensor],
+    shares: list[Tensor],
 ) -> Tensor:
     """Eq. 8 from the leaves to the roots, then eq. 10: the mean of the root's states.
 
-    `states` holds each hop's nodes, [roots, k1, ..., size], and `shares` their weights in their parents.
+    `states` holds each hop's [nodes, size], and `children` and `shares` each one's [nodes, kept] of the next.
     """
     roots = [states[0]]
     for own, heard in zip(owns, heards, strict=True):
         states = [
-            (own(state) + heard((weights[..., None] * children).sum(dim=-2))).relu()
-            for state, children, weights in zip(states, states[1:], shares, strict=False)
+            (own(state) + heard(embedding_bag(kept, below, mode="sum", per_sample_weights=share))).relu()
+            for state, below, kept, share in zip(states, states[1:], children, shares, strict=False)
         ]
         roots.append(states[0])
     return torch.stack(roots).mean(dim=0)
+
+
+def _batches(jobs: np.ndarray) -> Iterator[np.ndarray]:
+    """Places in `jobs`. A batch has a few whole jobs, or as much of one as memory allows."""
+    order, start = np.argsort(jobs, kind="stable"), 0
+    ends = np.flatnonzero(np.diff(jobs[order], append=-1)) + 1
+    while start < len(order):
+        first, fitting = np.searchsorted(ends, [start, start + _BATCH_PAIRS], side="right")
+        end = min(ends[np.clip(fitting - 1, first, first + _BATCH_JOBS - 1)], start + _ONE_JOB_PAIRS)
+        yield order[start:end]
+        start = end
 
 
 def _cosines(many: Tensor, one: Tensor) -> Tensor:

@@ -1,8 +1,9 @@
 """Where the networks run, and how a run is made repeatable."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 
 from graphdb.errors import NearhireError
@@ -17,6 +18,35 @@ def choose(device: Device) -> torch.device:
     if device == "cuda":
         raise NearhireError("No CUDA device is available. Use --device auto or --device cpu.")
     return torch.device("cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 products, where the hardware has them. It has float32's range, so nothing overflows."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+@contextmanager
+def enough_memory() -> Iterator[None]:
+    """For work that cannot be done in smaller parts."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise NearhireError("The GPU ran out of memory. Free some, or run with --device cpu.") from error
+
+
+@enough_memory()
+def in_pieces_if_need_be(work: Callable[[np.ndarray], np.ndarray], batch: np.ndarray) -> np.ndarray:
+    """`work(batch)`, or if the GPU has no room for that, the same from its halves."""
+    try:
+        return work(batch)
+    except torch.OutOfMemoryError:
+        if len(batch) == 1:
+            raise
+    return np.concatenate([in_pieces_if_need_be(work, half) for half in np.array_split(batch, 2)])
 
 
 @contextmanager

@@ -10,12 +10,14 @@ from torch import Tensor, nn
 
 from graphdb.progress import step
 from ml.config import Schedule
+from ml.neural.device import enough_memory
 
 _PATIENCE = 2
 _MIN_GAIN = 0.002
 """A round must cut the validation loss by this share to count as progress."""
 
 
+@enough_memory()
 def fit(
     model: nn.Module,
     losses: Callable[[], Iterable[Tensor]],

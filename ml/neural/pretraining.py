@@ -44,6 +44,14 @@ def split_links(snapshot: Snapshot, share: float, rng: np.random.Generator) -> S
     return Split(visible, {relation: links for relation, links in lost.items() if links.size})
 
 
+def validation_links(
+    snapshot: Snapshot, rng: np.random.Generator, device: torch.device
+) -> tuple[Split, dict[Relation, Tensor]]:
+    """The split that decides when to stop, and a batch of what it hides."""
+    split = split_links(snapshot, _VALIDATION_SHARE, rng)
+    return split, _batch(split, rng, 4 * _BATCH_LINKS, device)
+
+
 def pretrain(
     snapshot: Snapshot,
     texts: Mapping[NodeType, np.ndarray],
@@ -53,11 +61,10 @@ def pretrain(
 ) -> tuple[Whin, float | None]:
     """The encoder, and its AUC on links that it never saw, where the graph has enough to hold some out."""
     whin = Whin.reading(texts, config, device)
-    validation = split_links(snapshot, _VALIDATION_SHARE, rng)
-    if not validation.hidden:
+    validation, held_out = validation_links(snapshot, rng, device)
+    if not held_out:
         return whin, None
     seen = whin.prepare(hetero_data(validation.visible, texts))
-    held_out = _batch(validation, rng, 4 * _BATCH_LINKS, device)
 
     def losses() -> Iterator[Tensor]:
         part, features = validation.visible, texts

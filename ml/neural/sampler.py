@@ -7,10 +7,13 @@ from torch import Tensor
 
 from ml.neural.scene import JobSide, Scene
 
+_SHIFT = 1.001
+"""The paper divides cosines by their sum, which may be 0 or less. Shifted above 0, they are shares."""
+
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """One tree per pair. Their nodes are (job, member) pairs too, each listed once for all trees."""
+    """One tree per pair. Their nodes are (job, member) pairs too, and trees that meet share the rest."""
 
     jobs: Tensor
     """[nodes]"""
@@ -19,9 +22,11 @@ class Trees:
     facts: Tensor
     """[nodes, 2]: the member's relevance to the job (eq. 7), and whether they applied to it."""
     levels: list[Tensor]
-    """Nodes by hop: [pairs], [pairs, k1], [pairs, k1, k2] and so on. Padding is node 0."""
+    """The nodes at each hop. The first are the pairs."""
+    children: list[Tensor]
+    """[a level's nodes, kept]: places in the next level."""
     weights: list[Tensor]
-    """Eq. 9, shaped like `levels[1:]`. Padding has weight 0."""
+    """Eq. 9, shaped like `children`. Padding has weight 0."""
 
 
 def sample(
@@ -29,41 +34,30 @@ def sample(
 ) -> Trees:
     """`first_hop` replaces the pairs' own rows of `scene.connections`, to ask what connections are worth."""
     distinct, job = jobs.unique(return_inverse=True)
-    count = len(scene.directions)
-    cosines = side.directions[distinct] @ scene.directions.T
-    applied = torch.zeros_like(cosines, dtype=torch.bool)
-    applied[tuple(map(scene.tensor, side.applicants[distinct.cpu().numpy()].nonzero()))] = True
+    # A cell is a place in this [jobs, members + 1] table. Padding, member -1, lands in the spare column.
+    width = len(scene.directions) + 1
+    relevance = scene.directions.new_empty(len(distinct), width)
+    shift = relevance.new_tensor(_SHIFT)
+    torch.addmm(shift, side.directions[distinct], scene.directions.T, out=relevance[:, :-1])
+    relevance[:, -1] = 0
+    applicants = side.applicants[distinct.cpu().numpy()].nonzero()
+    applied = scene.tensor(applicants[0]).long() * width + scene.tensor(applicants[1])
+    bonus = 2 if scene.config.form == "ranking" else 0
+    relevance.view(-1)[applied] += bonus
 
-    # A cell is a place in these [jobs, members] arrays, or -1.
-    cells, weights = [job * count + members], []
+    cells, children, weights = [job * width + members], [], []
     for hop, keep in enumerate(scene.config.neighbours):
-        present = cells[-1] >= 0
-        parent = cells[-1][present][:, None]
-        member = parent % count
-        known = first_hop if hop == 0 and first_hop is not None else scene.connections[member[:, 0]]
-        options = parent - member + known
-        # The paper divides cosines by their sum, which may be 0 or less. Shifted above 0, they are shares.
-        relevance = (cosines.take(options) + 1.001) / 2
-        if scene.config.form == "ranking":
-            relevance += applied.take(options)
-        best, places = (relevance * (known >= 0)).topk(min(keep, known.shape[1]))
-        cells.append(_spread(options.gather(1, places).where(best > 0, -1), present, -1))
-        weights.append(_spread(best / best.sum(dim=1, keepdim=True).clamp(min=1e-9), present, 0))
+        parent, member = cells[-1][:, None], cells[-1] % width
+        known = first_hop if hop == 0 and first_hop is not None else scene.connections[member]
+        options = parent - member[:, None] + known
+        best, places = relevance.take(options).topk(min(keep, known.shape[1]))
+        level, chosen = options.gather(1, places).where(best > 0, parent).unique(return_inverse=True)
+        cells.append(level)
+        children.append(chosen)
+        weights.append(best / best.sum(dim=1, keepdim=True).clamp(min=1e-9))
 
-    every = torch.cat([level.flatten() for level in cells])
-    nodes, numbers = every[every >= 0].unique(return_inverse=True)
-    numbered = _spread(numbers, every >= 0, 0).split([level.numel() for level in cells])
-    return Trees(
-        distinct[nodes // count],
-        nodes % count,
-        torch.stack([cosines.take(nodes), applied.take(nodes)], dim=1),
-        [level.view_as(like) for level, like in zip(numbered, cells, strict=True)],
-        weights,
-    )
-
-
-def _spread(values: Tensor, present: Tensor, padding: int) -> Tensor:
-    """Undo `tensor[present]`."""
-    spread = values.new_full((*present.shape, *values.shape[1:]), padding)
-    spread[present] = values
-    return spread
+    nodes, numbers = torch.cat(cells).unique(return_inverse=True)
+    applicant = torch.isin(nodes, applied, assume_unique=True)
+    facts = torch.stack([relevance.take(nodes) - _SHIFT - bonus * applicant, applicant], dim=1)
+    levels = list(numbers.split([len(level) for level in cells]))
+    return Trees(distinct[nodes // width], nodes % width, facts, levels, children, weights)

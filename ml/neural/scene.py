@@ -12,6 +12,7 @@ from torch.nn.functional import normalize
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MASTERS, MEMBER, POSTED, REQUIRES, SKILL, NodeType
 from ml.config import CsagnnConfig
 from ml.matrices import flipped, padded, take, weighted
+from ml.neural.device import enough_memory
 from ml.neural.hetero import backward, forward, hetero_data
 from ml.neural.texts import Profiles, Texts
 from ml.neural.whin import Mean, States, Whin
@@ -110,6 +111,7 @@ class Scene:
 
     @cached_property
     @torch.no_grad()
+    @enough_memory()
     def _states(self) -> list[States]:
         return self.whin(self.whin.prepare(hetero_data(self.snapshot, self.texts.means)))
 

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from graphdb.schema import MEMBER, NODE_TYPES, NodeType
+from ml.neural.device import enough_memory
 from ml.neural.whin import Whin
 from ml.snapshot import Snapshot
 from ml.text.encoder import Encoder
@@ -43,6 +44,7 @@ class Texts:
             self._profiles[whin, limit] = found
         return found
 
+    @enough_memory()
     def tokens(self, texts: list[str], whin: Whin, limit: int) -> Profiles:
         """The first `limit` tokens of each text."""
         tokens = whin.centre.new_zeros(len(texts), limit, TOKEN_SIZE)

@@ -105,17 +105,19 @@ class _Averaging(_Staged, Towers[Stage]):
 
     def encode(self, view: Stage, members: Tensor, jobs: Tensor) -> tuple[Tensor, Tensor]:
         scene, side = view
-        levels, shares = [members], []
+        levels, children, shares = [members], [], []
         for count in scene.config.neighbours:
             known = scene.connections[:, :count][levels[-1]]
-            levels.append(known.clamp(min=0))
+            level, places = known.clamp(min=0).unique(return_inverse=True)
+            levels.append(level)
+            children.append(places)
             shares.append((known >= 0) / (known >= 0).sum(dim=-1, keepdim=True).clamp(min=1))
         states = [
             self._joined(self.member_text(scene.member_texts[level]), scene.embeddings(MEMBER)[level])
             for level in levels
         ]
         job = self._joined(self.job_text(side.texts[jobs]), side.embeddings[jobs])
-        return self.head.member(propagate(self.own, self.heard, states, shares)), self.head.job(job)
+        return self.head.member(propagate(self.own, self.heard, states, children, shares)), self.head.job(job)
 
     def match(self, members: Tensor, jobs: Tensor) -> Tensor:
         return self.head(members, jobs)

@@ -1,4 +1,4 @@
-"""Encoded texts on disk, keyed by a hash of the encoder and the text. It may be deleted."""
+"""Encoded texts on disk, by a hash of the encoder and the text. It may be deleted, and is if damaged."""
 
 import hashlib
 import sqlite3
@@ -7,6 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
+
+from graphdb.disk import DiskFull
+from graphdb.errors import NearhireError
 
 Encode = Callable[[list[str]], Iterable[tuple[str, np.ndarray]]]
 
@@ -17,6 +20,20 @@ class TextCache:
 
     def fetch(self, encoding: str, texts: Sequence[str], encode: Encode) -> list[np.ndarray]:
         """Each text's float16 values, flat. `encode` runs on the distinct texts that are not yet stored."""
+        try:
+            return self._fetch(encoding, texts, encode)
+        except sqlite3.DatabaseError as error:
+            fault = getattr(error, "sqlite_errorname", "")
+            if fault.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                self._file.unlink(missing_ok=True)
+                return self._fetch(encoding, texts, encode)
+            if fault in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):  # the second is how a quota shows
+                raise DiskFull(self._file) from error
+            raise NearhireError(
+                f"Cannot use the text cache {self._file}: {error}. It may be deleted."
+            ) from error
+
+    def _fetch(self, encoding: str, texts: Sequence[str], encode: Encode) -> list[np.ndarray]:
         keys = {text: _key(encoding, text) for text in dict.fromkeys(texts)}
         with self._opened() as store:
             store.execute("BEGIN")

@@ -1,20 +1,21 @@
 """A Hugging Face encoder. The model is loaded only if some text is not in the cache."""
 
-import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Literal
 
 import numpy as np
 import torch
 
-from graphdb.disk import DiskFull
 from graphdb.errors import NearhireError
 from graphdb.progress import step
+from ml.neural.device import in_pieces_if_need_be, mixed_precision
 from ml.text.cache import TextCache
 
-_BATCH_TOKENS = 2048
+Kind = Literal["mean", "tokens"]
+
+_BATCH_TOKENS = {"cpu": 2048, "cuda": 65_536}
 _CHUNK_TEXTS = 8192
 _CHARACTERS_PER_TOKEN = 20
 """Generous, so that cutting a long text before tokenising it changes nothing."""
@@ -48,28 +49,14 @@ class Encoder:
 
     def warm_up(self) -> None:
         """Load the model now, rather than for the first new text."""
-        list(self._run(["text"]))
+        list(self._encode("mean", ["text"]))
 
-    def _fetch(self, kind: str, texts: Sequence[str], mend: bool = True) -> list[np.ndarray]:
-        """A damaged cache is thrown away and filled again."""
+    def _fetch(self, kind: Kind, texts: Sequence[str]) -> list[np.ndarray]:
+        return self._cache.fetch(
+            f"{self._name} {self._max_tokens} {kind}", texts, partial(self._encode, kind)
+        )
 
-        def encode(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
-            for text, states, special in self._run(missing):
-                yield text, states.mean(axis=0) if kind == "mean" else states[~special]
-
-        file = self._cache._file
-        try:
-            return self._cache.fetch(f"{self._name} {self._max_tokens} {kind}", texts, encode)
-        except sqlite3.DatabaseError as error:
-            fault = getattr(error, "sqlite_errorname", "")
-            if mend and fault.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                file.unlink(missing_ok=True)
-                return self._fetch(kind, texts, mend=False)
-            if fault in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):  # the second is how a quota shows
-                raise DiskFull(file) from error
-            raise NearhireError(f"Cannot use the text cache {file}: {error}. It may be deleted.") from error
-
-    def _run(self, texts: list[str]) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    def _encode(self, kind: Kind, texts: list[str]) -> Iterator[tuple[str, np.ndarray]]:
         """Texts of equal token count go together, so that no work is spent on padding."""
         with step("Encoding text", len(texts)) as advance:
             for start in range(0, len(texts), _CHUNK_TEXTS):
@@ -79,16 +66,21 @@ class Encoder:
                 lengths = np.array([len(row) for row in ids])
                 for length in np.unique(lengths):
                     alike = np.flatnonzero(lengths == length)
-                    for batch in np.array_split(alike, -(-len(alike) * length // _BATCH_TOKENS)):
-                        states = self._forward([ids[row] for row in batch])
-                        for row, state in zip(batch, states, strict=True):
-                            yield chunk[row], state, np.array(special[row], bool)
+                    for batch in np.array_split(
+                        alike, -(-len(alike) * length // _BATCH_TOKENS[self._device.type])
+                    ):
+                        tokens = np.array([ids[row] for row in batch])
+                        found = in_pieces_if_need_be(partial(self._forward, kind), tokens)
+                        for row, own in zip(batch, found, strict=True):
+                            yield chunk[row], own if kind == "mean" else own[np.equal(special[row], 0)]
                         advance(len(batch))
 
     @torch.inference_mode()
-    def _forward(self, ids: list[list[int]]) -> np.ndarray:
-        output = self._model(input_ids=torch.tensor(ids, device=self._device))
-        return output.last_hidden_state.float().cpu().numpy()
+    def _forward(self, kind: Kind, ids: np.ndarray) -> np.ndarray:
+        """float16 [texts, width] of means, or [texts, tokens, width]."""
+        with mixed_precision(self._device):
+            states = self._model(input_ids=torch.from_numpy(ids).to(self._device)).last_hidden_state.float()
+        return (states.mean(dim=1) if kind == "mean" else states).half().cpu().numpy()
 
     def _tokenize(self, texts: list[str], **options: bool) -> Any:
         with self._tokenizing:

@@ -82,7 +82,7 @@ def test_the_sampler_keeps_the_connections_most_relevant_to_each_job(matcher):
     _, scene, side = scene_with(matcher, form="paper", neighbours=(2,))
     known = scene.snapshot.matrix(CONNECTED_TO)[[3]].indices
     trees = sample(scene, side, torch.arange(10, 16), torch.full((6,), 3))
-    kept = trees.members[trees.levels[1]].tolist()
+    kept = trees.members[trees.levels[1][trees.children[0]]].tolist()
     for job, members in enumerate(kept, start=10):
         best = sorted((relevance(scene, other, job) for other in known), reverse=True)[:2]
         assert [relevance(scene, other, job) for other in members] == pytest.approx(best, abs=1e-5)

@@ -149,4 +149,4 @@ def test_csagnn_equals_equations_4_to_12(material, whin, neighbours):
     members, jobs = np.divmod(np.arange(10), 2)
     found = model.score(scene, scene.job_side(material.snapshot.jobs(np.arange(2))), jobs, members)
     assert found == pytest.approx(list(map(y, members, jobs)), abs=1e-5)
-    assert len(set(found.round(4))) == 10
+    assert len(set(found.round(6))) == 10

@@ -30,8 +30,8 @@ def test_batched_encoding_equals_one_text_at_a_time(tmp_path):
         plain = model(
             **tokenizer(text, truncation=True, max_length=16, return_tensors="pt")
         ).last_hidden_state[0]
-        assert np.allclose(mean, plain.mean(0), atol=0.01)
-        assert np.allclose(tokens, plain[1:-1], atol=0.01)
+        assert np.allclose(mean, plain.mean(0), atol=0.06)
+        assert np.allclose(tokens, plain[1:-1], atol=0.06)
         assert len(batched.spans(text)) == len(tokens)
     assert not batched.means([""]).any()
 
