@@ -51,5 +51,6 @@ def _factors(evidence: Evidence) -> dict[str, tuple[np.ndarray, np.ndarray]]:
 
 def _start(keys: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
     """Random factors that follow a node's id. If they followed its row, one new node would change all."""
-    first, second = rng.random((2, _STARTS, size), np.float32) * 0.005
-    return first[keys % _STARTS] + second[keys // _STARTS % _STARTS]
+    first, second = rng.random((2, _STARTS, size), np.float32)
+    uniform = first[keys % _STARTS] + second[keys // _STARTS % _STARTS]
+    return (uniform - (uniform >= 1)) * 0.01  # as implicit draws them
