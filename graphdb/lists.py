@@ -26,21 +26,18 @@ def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]
 
 
 def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
-    """A row per list: `owner`, its `targets` and `scores`, `too_far`, and whether it is the model's `own`."""
+    """Pages of equally long lists, an item per entry. `score` is NaN unless this model made it."""
     for keys in export.pages(graph, relation.source):
-        [page] = graph.read(
+        yield from graph.read(
             f"""MATCH (owner) WHERE id(owner) IN $keys
-            MATCH (owner)-[entry:{relation.type}]->(target)
-            WITH owner, collect(target.id) AS targets, collect(entry.score) AS scores,
-                 collect(entry)[0] AS first
-            RETURN collect({{
-                owner: owner.id, targets: targets, scores: scores,
-                too_far: first.too_far, own: first.model_version = $version
-            }}) AS lists""",
+            WITH owner, owner.id AS id MATCH (owner)-[entry:{relation.type}]->(target:{OWNED})
+            RETURN collect(id) AS owner, collect(target.id) AS target,
+                   collect(CASE entry.model_version WHEN $version THEN coalesce(entry.score, NaN) ELSE NaN END)
+                     AS score,
+                   collect(coalesce(entry.too_far, -1)) AS too_far""",
             keys=keys,
             version=version,
         )
-        yield from page["lists"]
 
 
 def replace(lease: Lease, relation: Relation, lists: Sequence[Sequence[Any]], version: str) -> None:

@@ -6,9 +6,7 @@ from datetime import UTC, datetime
 
 from graphdb.connection import Graph, Row
 from graphdb.lease import Lease, holder
-from graphdb.schema import NodeType
-
-LOAD = NodeType("Load")
+from graphdb.schema import LOAD
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ WEIGHTS = NodeType("Weights")
 REVISION = NodeType("Revision")
 LEASE = NodeType("Lease")
 RUN = NodeType("Run")
+LOAD = NodeType("Load")
 TOMBSTONE = NodeType("Tombstone")
 SHOWN_LIST = NodeType("ShownList")
 

@@ -1,5 +1,6 @@
 """The `nearhire` command. Each command imports its workflow when it runs, so start-up stays quick."""
 
+import gc
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -7,13 +8,16 @@ from typing import Annotated
 
 import typer
 
+from app.cli.audit import audit
 from app.cli.db import db
+from app.cli.evaluate import evaluate
 from app.cli.explain import explain
 from app.cli.explorer import app, demo
 from app.cli.export import export
 from app.cli.load import load
 from app.cli.match import match
 from app.cli.model import model
+from app.cli.privacy import erase
 from app.cli.query import query
 from app.cli.refresh import refresh
 from app.cli.sample import sample
@@ -32,6 +36,9 @@ cli.command()(refresh)
 cli.command()(match)
 cli.command()(explain)
 cli.command()(query)
+cli.command()(evaluate)
+cli.command()(audit)
+cli.command()(erase)
 cli.add_typer(export, name="export")
 cli.add_typer(model, name="model")
 cli.add_typer(db, name="db")
@@ -56,7 +63,13 @@ def options(
     context.obj = home
 
 
+def tune_collector() -> None:
+    """By default Python looks for cycles every 700 objects, which doubles the time to read a large graph."""
+    gc.set_threshold(100_000)
+
+
 def main() -> None:
+    tune_collector()
     try:
         with shown_by(progress_bar):
             cli()

@@ -29,11 +29,9 @@ def matches(
     model: ModelOption = ModelName.ranker,
 ) -> None:
     """Write ranked lists as CSV: job_id, member_id, rank, score."""
-    from app.workflows import ranking
+    from app.workflows import live_lists
 
-    count = ranking.export_matches(
-        workspace(context), JOB if owners == Owners.jobs else MEMBER, top, model, out
-    )
+    count = live_lists.export(workspace(context), JOB if owners == Owners.jobs else MEMBER, top, model, out)
     remark(f"Wrote {count:,} matches to {out}")
 
 

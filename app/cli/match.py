@@ -51,16 +51,18 @@ def match(
 ) -> None:
     """Rank members for a job, or jobs for a member."""
     from app.workflows import candidates, matching
+    from app.workflows.showing import Via
 
     if sum(given is not None for given in (job, member, text)) != 1:
         raise NearhireError("Give one of --job, --member and --text.")
     home, request = workspace(context), Request(top, model, pool, location_filter=False if anywhere else None)
     if member is not None and not location:
-        print_matches(matching.for_member(home, member, request), format, of_jobs=True)
+        print_matches(matching.for_member(home, member, request, Via.match), format, of_jobs=True)
     else:
         subject = chosen_job(home, job, text, location)
         print_matches(
-            candidates.with_introducers(home, subject, matching.for_job(home, subject, request)), format
+            candidates.with_introducers(home, subject, matching.for_job(home, subject, request, Via.match)),
+            format,
         )
 
 

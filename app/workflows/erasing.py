@@ -47,23 +47,20 @@ def erase(workspace: Workspace, member_id: str) -> Erasure:
     return erasure
 
 
-def again(workspace: Workspace) -> Erasure:
-    """Repeat every erasure that this home has seen, on a graph that was restored or rebuilt."""
-    if not (known := _recorded(workspace)):
+def again(workspace: Workspace, wait: float | None = None) -> Erasure:
+    """Repeat every erasure that this home or the graph has seen, as after a restore or a rebuild."""
+    known = _recorded(workspace)
+    if not (known or _in_graph(workspace)):
         return Erasure()
-    with workspace.publishing():
+    with workspace.publishing(wait):
         tombstones.store(workspace.graph, tombstones.merged(known, tombstones.read(workspace.graph)))
         return _carry_out(workspace)
 
 
 def catch_up(workspace: Workspace, wait: float | None = None) -> None:
-    """Finish the erasures that were killed, or made from another home. With none, it writes nothing."""
-    if workspace.server and workspace.server.is_new:
-        return
-    known = _recorded(workspace)
-    if tombstones.merged(known, tombstones.read(workspace.graph)) != known:
-        with workspace.publishing(wait):
-            _carry_out(workspace)
+    """Finish the erasures that were killed, made from another home, or undone by a restore, if any."""
+    if (found := _in_graph(workspace)) is not None and found != _recorded(workspace):
+        again(workspace, wait)
 
 
 def lift(workspace: Workspace, known_as: str) -> None:
@@ -108,9 +105,16 @@ def _lookalikes(members: pd.DataFrame, id: str) -> list[str]:
     keyed = members.set_index("id")
     comparisons = {"name": str.casefold, **people.KEYS}
     keys = pd.DataFrame({name: keyed[name].map(key, "ignore") for name, key in comparisons.items()})
-    same = keys.index[keys.eq(keys.loc[id].fillna("")).any(axis=1)].drop(id, errors="ignore")
+    same = keys.index[keys.eq(keys.loc[id].astype("str").fillna("")).any(axis=1)].drop(id, errors="ignore")
     ids = ", ".join(same[:10]) + (", ..." if len(same) > 10 else "")
     return [f"These members have the same name, email address or URL, and were kept: {ids}."] if ids else []
+
+
+def _in_graph(workspace: Workspace) -> list[Tombstone] | None:
+    """None where there is no database yet."""
+    if workspace.server and workspace.server.is_new:
+        return None
+    return tombstones.merged(tombstones.read(workspace.graph))
 
 
 def _file(workspace: Workspace) -> Path:

@@ -24,7 +24,7 @@ from graphdb.bulk.writing import create_indexes, is_atomic, write
 from graphdb.errors import NearhireError
 from graphdb.loads import Load
 from graphdb.progress import step
-from graphdb.schema import REVISION
+from graphdb.schema import LOAD, REVISION
 from graphdb.server import LocalServer, offline
 
 
@@ -137,7 +137,7 @@ def _import(server: LocalServer, changes: Sequence[Change], load: Load) -> None:
     with step("Importing into Neo4j"), offline.replacement(server) as draft:
         if not server.is_new:
             raise NearhireError("Another command has just created the database. Run this one again.")
-        bookkeeping = {REVISION: revision.first(), loads.LOAD: load.properties}
+        bookkeeping = {REVISION: revision.first(), LOAD: load.properties}
         offline.import_into(draft, importer_arguments(changes, bookkeeping, draft.folder))
 
 

@@ -70,11 +70,11 @@ def _rows(
             if len(rows) == len(stored) and not any(row["applied"] for row in rows):
                 return rows, stored[0]["too_far"]
 
-    from app.workflows import balancing
+    from app.workflows import live_lists
 
     length = request.top
     while True:  # a kept matcher may not have seen an opt-out, whose place goes to the next in line
-        found, too_far = balancing.one_list(workspace, side, query, replace(request, top=length))
+        found, too_far = live_lists.one_list(workspace, side, query, replace(request, top=length))
         rows = _shown(workspace, found)
         if len(rows) >= request.top or len(found) < length:
             return rows[: request.top], too_far

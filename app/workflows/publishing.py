@@ -4,6 +4,7 @@ import hashlib
 import socket
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -21,7 +22,7 @@ from ml.config import MatchingConfig
 from ml.matcher import Matcher
 from ml.renewal.ledger import Ledger
 from ml.renewal.scoring import score
-from ml.store.write_back import write_embeddings, write_lists
+from ml.store.write_back import Stored
 
 
 class Outcome(StrEnum):
@@ -65,16 +66,20 @@ class Run:
         old = None
         if current and not exact:
             old = Ledger.load(self._ledger_file(version, config, current.fingerprint))
-        scoring = score(matcher, old, workspace.settings.refresh)
+        ids = {node: table["id"].tolist() for node, table in matcher.snapshot.nodes.items()}
+        with ThreadPoolExecutor(1) as background:
+            reading = background.submit(Stored.read, graph, ids, version)
+            scoring = score(matcher, old, workspace.settings.refresh)
+        stored, vectors = (
+            reading.result(),
+            {node: matcher.scene.embeddings(node).cpu().numpy() for node in ids},
+        )
         scoring.ledger.save(ledger := self._ledger_file(version, config, fingerprint))
 
-        summary.model_version, summary.lists_ranked, summary.overlap = (
-            version,
-            scoring.ranked,
-            scoring.overlap,
-        )
-        summary.embeddings_written = write_embeddings(self.lease, matcher, version, scoring.tolerance)
-        summary.lists_written = write_lists(self.lease, scoring, version)
+        summary.model_version = version
+        summary.lists_ranked, summary.overlap = scoring.ranked, round(scoring.overlap, 3)
+        summary.embeddings_written = stored.write_embeddings(self.lease, vectors, scoring.tolerance)
+        summary.lists_written = stored.write_lists(self.lease, scoring.lists, scoring.tolerance)
         with step("Indexing the embeddings"):
             embeddings.await_indexes(graph)
         if not registry.files(graph, version):

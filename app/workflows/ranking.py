@@ -3,16 +3,12 @@
 Importing this imports torch.
 """
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 
 from app.workflows import models
 from app.workflows.requests import PoolName, Posting, Request
 from app.workspace import Workspace
 from graphdb import listing
-from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NodeType
 from ml.config import Device, ModelName
@@ -24,39 +20,16 @@ from ml.recommenders.registry import Spec
 from ml.recommenders.study import CannotRun, Study, narrowed
 from ml.snapshot import Jobs, Snapshot, describe
 
-EXPORT_COLUMNS = ["job_id", "member_id", "rank", "score"]
 Query = str | Posting | None
 """Whom a list is for. None asks for every open job's, or every member's."""
 
 
-def one_list(
-    workspace: Workspace, side: NodeType, query: str | Posting, request: Request
-) -> tuple[list[Row], int]:
-    """The list, and how many the location filter removed."""
-    published = Spec.parse(request.model).published
-    ranking, queries = (prepare if published else _fitted)(workspace, side, query, request)
-    found = [row for frame in ranking.lists(request.top, queries) for row in frame.to_dict("records")]
-    rows = [row | {"csagnn_score": row.get("csagnn_score")} for row in found]
-    return rows, int(ranking.pool.too_far(queries)[0])
-
-
-def export_matches(workspace: Workspace, side: NodeType, top: int, model: str, out: Path) -> int:
-    """Write a list for every open job, or every discoverable member. Returns the number of rows."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    written, request = 0, Request(top, model)
-    with TemporaryDirectory(prefix=".nearhire-", dir=out.parent) as scratch:
-        if Spec.parse(model).published:
-            scores: Scores = Ranked(prepare(workspace, side, None, request)[0])
-        else:
-            scores = _fitted(workspace, side, None, request)[0]
-        draft = Path(scratch, "matches.csv")
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            file.write(",".join(EXPORT_COLUMNS) + "\n")
-            for frame in scores.lists(top):
-                frame[EXPORT_COLUMNS].round(6).to_csv(file, header=False, index=False, lineterminator="\n")
-                written += len(frame)
-        draft.replace(out)
-    return written
+def scores(workspace: Workspace, side: NodeType, query: Query, request: Request) -> tuple[Scores, np.ndarray]:
+    """The requested model's, and the query's number in their pool, as an array of one."""
+    if not Spec.parse(request.model).published:
+        return _fitted(workspace, side, query, request)
+    ranking, queries = prepare(workspace, side, query, request)
+    return Ranked(ranking, with_csagnn=query is not None), queries
 
 
 def prepare(
@@ -122,7 +95,5 @@ def _pool(
 
 def row_of(snapshot: Snapshot, node: NodeType, id: str) -> int:
     if (row := int(snapshot.find(node, [id])[0])) < 0:
-        raise NearhireError(
-            f"{node.label} '{id}' was added outside `nearhire load`. Run `nearhire train` first."
-        )
+        raise NearhireError(f"{node.label} '{id}' was added outside a load. Run `nearhire refresh` first.")
     return row

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from app.workflows import loading, models, training
+from app.workflows import erasing, loading, models, showing, training
 from app.workflows.publishing import Outcome, Run, Summary, recorded, stored_entries
 from app.workspace import Workspace
 from graphdb import revision, runs
@@ -24,7 +24,9 @@ def refresh(
     wait: float | None = None,
 ) -> Summary:
     """`exact` ranks and writes everything, with no tolerance."""
+    erasing.catch_up(workspace, wait)
     with recorded(workspace, "refresh", wait) as run:
+        showing.expire(workspace)
         current = models.published(workspace)
         if current and current.usable:
             _refresh(run, current, device, retrain, exact)

@@ -19,15 +19,15 @@ from ml.training import train
 class Ranked(Scores):
     """Its lists are drawn from candidates, as they are in `match`."""
 
-    def __init__(self, ranking: Ranking) -> None:
-        self.ranking, self.pool = ranking, ranking.pool
+    def __init__(self, ranking: Ranking, with_csagnn: bool = False) -> None:
+        self.ranking, self.pool, self._with_csagnn = ranking, ranking.pool, with_csagnn
 
     @staticmethod
     def by(matcher: Matcher, model: ModelName, pool: Pool) -> "Ranked":
         return Ranked(matcher.ranking(pool.side, pool.jobs, model, pool.among, pool.config))
 
     def lists(self, top: int, queries: np.ndarray | None = None) -> Iterator[pd.DataFrame]:
-        return self.ranking.lists(top, queries, csagnn=False)
+        return self.ranking.lists(top, queries, csagnn=self._with_csagnn)
 
     def pairs(self, queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Signals come a whole row at a time, so a query's targets are laid side by side."""

@@ -1,6 +1,7 @@
 """Writing to Neo4j those embeddings and lists that differ from what it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
@@ -8,78 +9,90 @@ import numpy as np
 import pandas as pd
 
 from graphdb import embeddings, lists
-from graphdb.connection import Row
+from graphdb.connection import Graph
 from graphdb.lease import Lease
 from graphdb.progress import step
-from graphdb.schema import JOB, NODE_TYPES, STORED_LISTS, Relation
-from ml.matcher import Matcher
+from graphdb.schema import JOB, STORED_LISTS, NodeType, Relation
+from ml.matcher import COLUMNS
 from ml.matrices import drifted
-from ml.renewal.scoring import Scoring
 
 _ENTRIES = 5_000
 _VECTORS = 100_000
 """In one transaction, so that up to this many nodes of a type change from one model to the next at once."""
 
-Entries = list[list]
-"""`[target id, score, CSAGNN score]` for each place."""
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """What the graph holds of one model's results, and so where to start from in writing them."""
+
+    version: str
+    ids: Mapping[NodeType, list[str]]
+    vectors: dict[NodeType, list[tuple[list[int], np.ndarray]]]
+    """Pages of places in `ids`, with their embeddings."""
+    entries: dict[Relation, pd.DataFrame]
+
+    @staticmethod
+    def read(graph: Graph, ids: Mapping[NodeType, list[str]], version: str) -> "Stored":
+        vectors = {
+            node: [
+                (p["rows"], np.array(p["vectors"], np.float32))
+                for p in embeddings.stored(graph, node, own, version)
+            ]
+            for node, own in ids.items()
+        }
+        kinds = {"owner": "str", "target": "str", "score": float, "too_far": int}
+        entries = {}
+        for relation in STORED_LISTS:
+            pages = [dict.fromkeys(kinds, ()), *lists.every(graph, relation, version)]
+            entries[relation] = pd.concat(pd.DataFrame(page).astype(kinds) for page in pages)
+        return Stored(version, ids, vectors, entries)
+
+    def write_embeddings(self, lease: Lease, new: Mapping[NodeType, np.ndarray], tolerance: float) -> int:
+        """Returns how many were written."""
+        written = 0
+        with step("Writing the embeddings", sum(map(len, new.values()))) as advance:
+            for node, vectors in new.items():
+                due = np.ones(len(vectors), bool)
+                for rows, old in self.vectors[node]:
+                    due[rows] = drifted(old, vectors[rows], tolerance)
+                embeddings.drop_index_unless(lease.graph, node, vectors.shape[1])
+                for start in range(0, due.sum(), _VECTORS):
+                    batch = np.flatnonzero(due)[start : start + _VECTORS]
+                    ids = [self.ids[node][row] for row in batch]
+                    embeddings.write(lease, node, ids, vectors[batch].tolist(), self.version)
+                    written += len(batch)
+                embeddings.create_index(lease.graph, node, vectors.shape[1])
+                advance(len(vectors))
+        return written
+
+    def write_lists(self, lease: Lease, new: Mapping[NodeType, pd.DataFrame], tolerance: float) -> int:
+        """`new` has `COLUMNS` for each side that has lists. Returns how many were written, or removed."""
+        written = 0
+        for relation in STORED_LISTS:
+            owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
+            frame = new.get(relation.source, pd.DataFrame(columns=COLUMNS))
+            frame = frame.rename(columns={owner: "owner", target: "target"})
+            due = _lists_of(_moved(self.entries[relation], frame, tolerance), frame)
+            size = max(1, _ENTRIES // max([1, *(len(entries) for *_, entries in due)]))
+            with step(f"Writing the lists for {relation.source.label.lower()}s", len(due)) as advance:
+                for start in range(0, len(due), size):
+                    lists.replace(lease, relation, due[start : start + size], self.version)
+                    advance(len(due[start : start + size]))
+            written += len(due)
+        return written
 
 
-def write_embeddings(lease: Lease, matcher: Matcher, version: str, tolerance: float) -> int:
-    """Returns how many were written."""
-    graph, written = lease.graph, 0
-    with step("Writing the embeddings", sum(map(matcher.snapshot.count, NODE_TYPES))) as advance:
-        for node in NODE_TYPES:
-            ids, vectors = matcher.snapshot.nodes[node]["id"], matcher.scene.embeddings(node).cpu().numpy()
-            due = np.ones(len(ids), bool)
-            for page in embeddings.stored(graph, node, ids.tolist(), version):
-                old = np.array(page["vectors"], np.float32)
-                due[page["rows"]] = drifted(old, vectors[page["rows"]], tolerance)
-            embeddings.drop_index_unless(graph, node, vectors.shape[1])
-            rows = np.flatnonzero(due)
-            for start in range(0, len(rows), _VECTORS):
-                batch = rows[start : start + _VECTORS]
-                embeddings.write(lease, node, ids.iloc[batch].tolist(), vectors[batch].tolist(), version)
-            embeddings.create_index(graph, node, vectors.shape[1])
-            written += len(rows)
-            advance(len(ids))
-    return written
+def _moved(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> list[str]:
+    """The owners of lists with other entries, or with figures too far off. With no tolerance, all are."""
+    both = new.merge(old, "outer", ["owner", "target"], suffixes=("", "_stored"))
+    close = (both["score"] - both["score_stored"]).abs() < tolerance
+    close &= (both["too_far"] - both["too_far_stored"]).abs() <= tolerance * both["too_far"]
+    return both.loc[~close, "owner"].unique().tolist()
 
 
-def write_lists(lease: Lease, scoring: Scoring, version: str) -> int:
-    """Returns how many were written, or removed."""
-    written = 0
-    for relation in STORED_LISTS:
-        with step(f"Comparing the lists for {relation.source.label.lower()}s"):
-            due = dict(_by_owner(scoring.lists.get(relation.source), relation))
-            for stored in lists.every(lease.graph, relation, version):
-                if _will_do(stored, *due.setdefault(stored["owner"], (0, [])), scoring.tolerance):
-                    del due[stored["owner"]]
-        owners = [(id, *own) for id, own in due.items()]
-        size = max(1, _ENTRIES // max([1, *(len(entries) for *_, entries in owners)]))
-        with step(f"Writing the lists for {relation.source.label.lower()}s", len(owners)) as advance:
-            for start in range(0, len(owners), size):
-                lists.replace(lease, relation, owners[start : start + size], version)
-                advance(len(owners[start : start + size]))
-        written += len(owners)
-    return written
-
-
-def _will_do(stored: Row, too_far: int, entries: Entries, tolerance: float) -> bool:
-    """Whether a stored list has the same entries, with scores close enough. With no tolerance, none will."""
-    scores = dict(zip(stored["targets"], stored["scores"], strict=False))
-    return (
-        tolerance > 0
-        and stored["own"]
-        and len(stored["targets"]) == len(entries)
-        and abs(stored["too_far"] - too_far) <= tolerance * too_far
-        and all(abs(scores.get(target, np.inf) - score) <= tolerance for target, score, _ in entries)
-    )
-
-
-def _by_owner(frame: pd.DataFrame | None, relation: Relation) -> Iterator[tuple[str, tuple[int, Entries]]]:
-    """For each owner's id, how many were too far, and the entries."""
-    if frame is not None:
-        owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
-        rows = frame[[owner, "too_far", target, "score", "csagnn_score"]].to_numpy(object).tolist()
-        for (id, too_far), own in groupby(rows, itemgetter(0, 1)):
-            yield id, (too_far, [row[2:] for row in own])
+def _lists_of(owners: list[str], new: pd.DataFrame) -> list[tuple[str, int, list[list]]]:
+    """In the form that `lists.replace` takes. An owner who has no list in `new` gets an empty one."""
+    columns = ["owner", "too_far", "target", "score", "csagnn_score"]
+    rows = new.loc[new["owner"].isin(owners), columns].to_numpy(object).tolist()
+    found = {id: (id, far, [row[2:] for row in own]) for (id, far), own in groupby(rows, itemgetter(0, 1))}
+    return [found.get(id, (id, 0, [])) for id in owners]

@@ -170,7 +170,8 @@ def test_an_older_graph_is_erased_again_unless_the_tombstone_was_lifted(home, lo
 
     erasing.erase(home, ID)
     restore()
-    assert erasing.again(home).members == 1 and traces(home) == []
+    erasing.catch_up(home)  # as every refresh does
+    assert traces(home) == []
 
     assert run_cli("erase", "--lift", EMAIL).code == 0
     assert load(HERS).counts[0].added == 1

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.workflows import insights, inventory, loading, network, people
-from graphdb import market, publishing, revision
+from graphdb import embeddings, market, revision
 from graphdb.errors import NearhireError
 from graphdb.schema import COMPANY, MEMBER, SKILL
 
@@ -130,8 +130,9 @@ def test_the_map_keeps_like_skills_together(home, monkeypatch):
         "patient care": [0, 1, 0.1],
         "critical care": [0.1, 1, 0],
     }
-    publishing.write_embeddings(home.graph, SKILL, list(vectors), list(vectors.values()), "v")
-    publishing.write_embeddings(home.graph, SKILL, ["spark"], [[1, 0, 0]], "older")
+    with home.publishing() as lease:
+        embeddings.write(lease, SKILL, list(vectors), list(vectors.values()), "v")
+        embeddings.write(lease, SKILL, ["spark"], [[1, 0, 0]], "older")
     x = insights.skill_map(home)["x"]
     assert set(x.index) == set(vectors)
     assert abs(x["python"] - x["sql"]) < abs(x["python"] - x["patient care"]) / 5

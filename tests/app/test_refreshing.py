@@ -145,7 +145,7 @@ def test_the_previous_model_can_be_restored_and_three_are_kept(home, run_cli):
 def test_a_failed_run_is_recorded_and_the_next_one_mends_what_it_left(home, run_cli, monkeypatch):
     before = scores(home)
     with monkeypatch.context() as patch:
-        patch.setattr(publishing, "write_lists", lambda *_: open("/", "w"))  # noqa: PTH123, SIM115
+        patch.setattr(publishing.Stored, "write_lists", lambda *_: open("/", "w"))  # noqa: PTH123, SIM115
         with pytest.raises(OSError):
             training.train(quick(home, size=12))
     assert scores(home) != before

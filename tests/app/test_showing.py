@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from app.workflows import (
-    balancing,
     candidates,
     disclosing,
     explaining,
     insights,
+    live_lists,
     matching,
     models,
     network,
@@ -28,7 +28,6 @@ from graphdb import list_log, revision
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER
 from ml.fairness.config import FairnessConfig
-from ml.recommenders.default import Ranked
 from tests.app.quickly import listed
 
 
@@ -43,7 +42,8 @@ def having(home, **settings):
 
 
 def exported(home, side, top):
-    return pd.concat(balancing.exported(home, Ranked(models.matcher(home).ranking(side)), top, "ranker"))
+    live_lists.export(home, side, top, "ranker", file := home.home / "matches.csv")
+    return pd.read_csv(file, dtype={"job_id": str, "member_id": str}, keep_default_na=False)
 
 
 def logged(home):
