@@ -1,0 +1,1 @@
+"""nearhire beside the stock recipe, row by row: `make bench`."""
