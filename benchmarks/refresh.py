@@ -115,6 +115,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", default="paper")
     parser.add_argument("--share", type=float, default=0.01)
+    parser.add_argument("--folder", type=Path, help="an empty one, to keep the sample and the home in")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        print(json.dumps(measure(Path(folder), options.size, options.share), indent=2))
+        print(json.dumps(measure(options.folder or Path(folder), options.size, options.share), indent=2))

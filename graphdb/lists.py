@@ -1,13 +1,27 @@
 """The stored lists: each open job's best candidates, and each member's best jobs."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from graphdb import export
 from graphdb.connection import Graph, Row
 from graphdb.gates import Gate
 from graphdb.lease import Lease
 from graphdb.schema import JOB, OWNED, Relation
+
+FIGURES = ["rank", "score", "csagnn_score", "too_far"]
+
+
+class Changes(NamedTuple):
+    """All that happens to some lists. Changing an entry costs a fraction of deleting and making one."""
+
+    gone: list[int]
+    """The keys that `every` gave."""
+    kept: list[list]
+    """`[key, *FIGURES]`"""
+    added: list[tuple[str, list[list]]]
+    """An owner's id, and `[target id, *FIGURES]` for each of its new entries."""
 
 
 def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]:
@@ -31,39 +45,32 @@ def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
         yield from graph.read(
             f"""MATCH (owner) WHERE id(owner) IN $keys
             WITH owner, owner.id AS id MATCH (owner)-[entry:{relation.type}]->(target:{OWNED})
-            RETURN collect(id) AS owner, collect(target.id) AS target,
-                   collect(CASE entry.model_version WHEN $version THEN coalesce(entry.score, NaN) ELSE NaN END)
-                     AS score,
-                   collect(coalesce(entry.too_far, -1)) AS too_far""",
+            RETURN collect(id(entry)) AS key, collect(id) AS owner, collect(target.id) AS target,
+                collect(coalesce(CASE entry.model_version WHEN $version THEN entry.score END, NaN)) AS score,
+                collect(coalesce(entry.too_far, -1)) AS too_far""",
             keys=keys,
             version=version,
         )
 
 
-def replace(lease: Lease, relation: Relation, lists: Sequence[Sequence[Any]], version: str) -> None:
-    """Replace some owners' lists, in one transaction.
-
-    A list is `[owner id, how many were too far, [[target id, score, CSAGNN score], ...]]`. An entry is
-    skipped if its job was closed, or its member opted out, while the model was training.
-    """
+def change(lease: Lease, relation: Relation, changes: Changes, version: str) -> None:
+    """In one transaction. A new entry is skipped if its job has closed, or its member opted out."""
     job, member = _roles(relation)
-    lease.write(
-        f"""UNWIND $lists AS list
-        MATCH (owner:{OWNED} {{uid: $owner_prefix + list[0]}})
-        CALL (owner) {{ MATCH (owner)-[old:{relation.type}]->(:{OWNED}) DELETE old }}
-        UNWIND range(1, size(list[2])) AS rank
-        WITH owner, rank, list[1] AS too_far, list[2][rank - 1] AS entry
-        MATCH (target:{OWNED} {{uid: $target_prefix + entry[0]}})
+    stored = f"MATCH ()-[entry:{relation.type}]->() WHERE id(entry) ="
+    properties = """{rank: row[1], score: row[2], csagnn_score: row[3], too_far: row[4],
+        model_version: $version, scored_at: $now}"""
+    added = f"""UNWIND $rows AS list MATCH (owner:{OWNED} {{uid: '{relation.source.uid("")}' + list[0]}})
+        UNWIND list[1] AS row MATCH (target:{OWNED} {{uid: '{relation.target.uid("")}' + row[0]}})
         WHERE coalesce({job}.status, 'open') <> 'closed' AND coalesce({member}.discoverable, true)
-        CREATE (owner)-[:{relation.type} {{
-            rank: rank, score: entry[1], csagnn_score: entry[2], too_far: too_far,
-            model_version: $version, scored_at: datetime.transaction()
-        }}]->(target)""",
-        Gate.LISTS,
-        lists=lists,
-        owner_prefix=relation.source.uid(""),
-        target_prefix=relation.target.uid(""),
-        version=version,
+        CREATE (owner)-[:{relation.type} {properties}]->(target)"""
+    statements = {
+        f"UNWIND $rows AS key {stored} key DELETE entry": changes.gone,
+        f"UNWIND $rows AS row {stored} row[0] SET entry += {properties}": changes.kept,
+        added: changes.added,
+    }
+    shared = {"version": version, "now": datetime.now(UTC)}
+    lease.write_all(
+        [(cypher, shared | {"rows": rows}) for cypher, rows in statements.items() if rows], Gate.LISTS
     )
 
 

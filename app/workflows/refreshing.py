@@ -24,15 +24,15 @@ def refresh(
     wait: float | None = None,
 ) -> Summary:
     """`exact` ranks and writes everything, with no tolerance."""
-    erasing.catch_up(workspace, wait)
-    with recorded(workspace, "refresh", wait) as run:
-        showing.expire(workspace)
-        current = models.published(workspace)
-        if current and current.usable:
-            _refresh(run, current, device, retrain, exact)
-        else:
-            run.summary.reason = "there was no model"
-            training.publish_new(run, training.trained(workspace, device))
+    with workspace.writing(wait):
+        erasing.catch_up(workspace, wait)
+        with recorded(workspace, "refresh", wait) as run:
+            showing.expire(workspace)
+            if (current := models.published(workspace)) and current.usable:
+                _refresh(run, current, device, retrain, exact)
+            else:
+                run.summary.reason = "there was no model"
+                training.publish_new(run, training.trained(workspace, device))
     return run.summary
 
 

@@ -40,7 +40,7 @@ class Stored:
             ]
             for node, own in ids.items()
         }
-        kinds = {"owner": "str", "target": "str", "score": float, "too_far": int}
+        kinds = {"key": int, "owner": "str", "target": "str", "score": float, "too_far": int}
         entries = {}
         for relation in STORED_LISTS:
             pages = [dict.fromkeys(kinds, ()), *lists.every(graph, relation, version)]
@@ -72,27 +72,35 @@ class Stored:
             owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
             frame = new.get(relation.source, pd.DataFrame(columns=COLUMNS))
             frame = frame.rename(columns={owner: "owner", target: "target"})
-            due = _lists_of(_moved(self.entries[relation], frame, tolerance), frame)
-            size = max(1, _ENTRIES // max([1, *(len(entries) for *_, entries in due)]))
+            due = _moved(self.entries[relation], frame, tolerance)
+            starts = np.arange(len(due)) - due.groupby("owner").cumcount()
             with step(f"Writing the lists for {relation.source.label.lower()}s", len(due)) as advance:
-                for start in range(0, len(due), size):
-                    lists.replace(lease, relation, due[start : start + size], self.version)
-                    advance(len(due[start : start + size]))
-            written += len(due)
+                for _, entries in due.groupby(starts // _ENTRIES):
+                    lists.change(lease, relation, _changes(entries), self.version)
+                    advance(len(entries))
+            written += due["owner"].nunique()
         return written
 
 
-def _moved(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> list[str]:
-    """The owners of lists with other entries, or with figures too far off. With no tolerance, all are."""
+def _moved(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """The entries, old and new and in order of owner, of the lists that differ. With no tolerance, all do."""
     both = new.merge(old, "outer", ["owner", "target"], suffixes=("", "_stored"))
     close = (both["score"] - both["score_stored"]).abs() < tolerance
     close &= (both["too_far"] - both["too_far_stored"]).abs() <= tolerance * both["too_far"]
-    return both.loc[~close, "owner"].unique().tolist()
+    moved = both[both["owner"].isin(both["owner"][~close].unique())]
+    return moved.astype(dict.fromkeys(("key", "rank", "too_far"), "Int64"))
 
 
-def _lists_of(owners: list[str], new: pd.DataFrame) -> list[tuple[str, int, list[list]]]:
-    """In the form that `lists.replace` takes. An owner who has no list in `new` gets an empty one."""
-    columns = ["owner", "too_far", "target", "score", "csagnn_score"]
-    rows = new.loc[new["owner"].isin(owners), columns].to_numpy(object).tolist()
-    found = {id: (id, far, [row[2:] for row in own]) for (id, far), own in groupby(rows, itemgetter(0, 1))}
-    return [found.get(id, (id, 0, [])) for id in owners]
+def _changes(entries: pd.DataFrame) -> lists.Changes:
+    """A stored entry has a `key`, and a wanted one a `rank`."""
+
+    def rows(chosen: pd.Series, *columns: str) -> list[list]:
+        return entries.loc[chosen, [*columns, *lists.FIGURES]].to_numpy(object, na_value=None).tolist()
+
+    stored, wanted = entries["key"].notna(), entries["rank"].notna()
+    added = groupby(rows(~stored, "owner", "target"), itemgetter(0))
+    return lists.Changes(
+        entries["key"][~wanted].tolist(),
+        rows(stored & wanted, "key"),
+        [(owner, [row[1:] for row in own]) for owner, own in added],
+    )

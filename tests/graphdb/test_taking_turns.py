@@ -54,8 +54,11 @@ def test_a_reader_sees_a_list_whole_while_it_is_replaced(graph):
     revision.bump(graph)
 
     def write(held, round):
-        entries = [[str(member + round % 2 * 25), float(round), 0.0] for member in range(25)]
-        lists.replace(held, TOP_CANDIDATE, [[str(job), 0, entries] for job in range(20)], "v")
+        entries = [[str(n + round % 2 * 25), n + 1, float(round), 0.0, 0] for n in range(25)]
+        gone = [key for page in lists.every(graph, TOP_CANDIDATE, "v") for key in page["key"]]
+        lists.change(
+            held, TOP_CANDIDATE, lists.Changes(gone, [], [(str(job), entries) for job in range(20)]), "v"
+        )
 
     with lease.held(graph, "here") as held, ThreadPoolExecutor() as pool:
         write(held, 0)

@@ -42,7 +42,7 @@ def test_trees_learn_what_a_blend_cannot_and_their_parts_add_up():
     def rule(a, b, csagnn):
         return np.cos(12 * a) + b
 
-    ranker, report = fitted(rule)
+    ranker, _, report = fitted(rule)
     assert "trees" in report.parts
     fresh = examples(rule, 2)
     assert (
@@ -59,7 +59,7 @@ def test_a_network_gets_weight_only_where_it_helps():
 
 
 def test_the_best_signal_ranks_alone_where_fusion_does_not_hold_up():
-    ranker, report = fitted(lambda a, b, csagnn: a + 0.7 * b, lambda a, b, csagnn: a)
+    ranker, _, report = fitted(lambda a, b, csagnn: a + 0.7 * b, lambda a, b, csagnn: a)
     assert (ranker.blend, ranker.trees, report.parts) == ({"a/best": 1}, "", ["a"])
 
 
