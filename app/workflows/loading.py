@@ -21,6 +21,7 @@ from graphdb.bulk.importing import importer_arguments
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import Change
 from graphdb.bulk.writing import create_indexes, is_atomic, write
+from graphdb.connection import Graph
 from graphdb.errors import NearhireError
 from graphdb.loads import Load
 from graphdb.progress import step
@@ -92,13 +93,15 @@ def accept_unfinished(workspace: Workspace) -> list[Load]:
     return unfinished
 
 
-def derive_metapaths(workspace: Workspace) -> bool:
-    """Make the metapaths follow applications that changed outside a load. Returns whether any did."""
-    with workspace.publishing() as lease, step("Checking the metapaths"):
-        stored = Stored(lease.graph)
-        changes = list(filter(None, metapath_changes(stored, stored.read(APPLICATIONS.shape, []))))
-        write(lease, changes)
-    return bool(changes)
+def derive_metapaths(workspace: Workspace) -> None:
+    """Make the metapaths follow applications that changed outside a load."""
+    with workspace.publishing() as lease:
+        write(lease, outdated_metapaths(lease.graph))
+
+
+def outdated_metapaths(graph: Graph) -> list[Change]:
+    stored = Stored(graph)
+    return list(filter(None, metapath_changes(stored, stored.read(APPLICATIONS.shape, []))))
 
 
 def export_tables(workspace: Workspace, out: Path) -> dict[str, int]:

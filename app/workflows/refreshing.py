@@ -1,5 +1,6 @@
 """The scheduled job: bring embeddings and lists up to date with the graph, and retrain when that is due."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -7,6 +8,7 @@ from app.workflows import erasing, loading, models, showing, training
 from app.workflows.publishing import Outcome, Run, Summary, recorded, stored_entries
 from app.workspace import Workspace
 from graphdb import revision, runs
+from graphdb.bulk.writing import write
 from graphdb.schema import JOB
 from ml.config import Device
 from ml.material import Material
@@ -46,10 +48,14 @@ def _refresh(run: Run, current: models.Published, device: Device, retrain: bool,
     if not (summary.reason or exact) and _up_to_date(workspace, current, material):
         summary.outcome = Outcome.unchanged
         return
-    if loading.derive_metapaths(workspace):
+    with ThreadPoolExecutor(1) as background:
+        checking = background.submit(loading.outdated_metapaths, workspace.graph)
+        matcher, facts = models.opened(workspace, current.version, material), {}
+        matcher.scene.embeddings(JOB)  # encodes the new text while the server reads
+    if outdated := checking.result():
+        write(run.lease, outdated)
         run = replace(run, token=revision.current(workspace.graph))
 
-    matcher, facts = models.opened(workspace, current.version, material), {}
     if summary.reason:
         new = training.trained(workspace, device)
         if verdict := contest(new, matcher):

@@ -12,6 +12,9 @@ from ml.renewal.config import RefreshConfig
 from ml.renewal.ledger import SIDES, Ledger, Roster
 from ml.renewal.updating import afresh, updated
 
+_FAR = 3
+"""A node counts as changed when its embedding has moved by this many tolerances."""
+
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
@@ -31,7 +34,8 @@ def score(matcher: Matcher, old: Ledger | None, config: RefreshConfig) -> Scorin
     if old and not (old.finalists and np.isin(old.listed(), listed).all()):
         old = None
     rosters = {side: Roster.of(matcher, side) for side in SIDES}
-    numbers = {side: rosters[side].carry_over(old.rosters[side], config.tolerance) for side in SIDES if old}
+    far = _FAR * config.tolerance
+    numbers = {side: rosters[side].carry_over(old.rosters[side], far) for side in SIDES if old}
     results, lists = {}, {}
     if len(listed) and len(matcher.open_jobs):
         for side, other, top in (JOB, MEMBER, lengths.stored_candidates), (MEMBER, JOB, lengths.stored_jobs):
