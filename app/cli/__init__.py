@@ -1,6 +1,8 @@
 """The `nearhire` command. Each command imports its workflow when it runs, so start-up stays quick."""
 
+import atexit
 import gc
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -76,3 +78,20 @@ def main() -> None:
     except (NearhireError, OSError) as error:
         remark(f"Error: {error}", "red")
         sys.exit(1)
+
+
+def script() -> None:
+    """The installed command. It exits without taking torch's objects apart, which takes over a second."""
+    code = 1
+
+    @atexit.register  # first, and so it runs last
+    def leave() -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
+
+    try:
+        main()
+    except SystemExit as ended:
+        code = int(ended.code or 0)
+        raise

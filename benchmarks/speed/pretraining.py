@@ -22,7 +22,7 @@ def rows(stage):
     runs = {}
     for recipe, name, target in (
         ("paper", "PyG's sampler and `RGCNConv`, the paper's settings", 20),
-        ("fastest", "The same, at its fastest", 3),
+        ("small", "The same, with small samples", 3),
     ):
         theirs = stock(stage, recipe)
         for schedule in _STEPS:

@@ -18,7 +18,7 @@ from torch_geometric.sampler import NeighborSampler
 
 RECIPES = {
     "paper": {"hops": [5, 5, 5], "induced": True, "links": 2048},
-    "fastest": {"hops": [5, 2], "induced": False, "links": 256},
+    "small": {"hops": [5, 2], "induced": False, "links": 256},
 }
 """`links` are per relation and step. The paper's sample is most of the graph however few there are."""
 SIZE, HIDDEN_SHARE, CHECKS = 32, 0.2, 4
