@@ -70,10 +70,8 @@ class Run:
         with ThreadPoolExecutor(1) as background:
             reading = background.submit(Stored.read, graph, ids, version)
             scoring = score(matcher, old, workspace.settings.refresh)
-        stored, vectors = (
-            reading.result(),
-            {node: matcher.scene.embeddings(node).cpu().numpy() for node in ids},
-        )
+        stored = reading.result()
+        vectors = {node: matcher.scene.embeddings(node).cpu().numpy() for node in ids}
         scoring.ledger.save(ledger := self._ledger_file(version, config, fingerprint))
 
         summary.model_version = version
