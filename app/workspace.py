@@ -35,6 +35,11 @@ class Workspace:
         """The local server, running or not. None when the user has named their own."""
         return None if self.settings.neo4j_uri else LocalServer(self.home / "neo4j", self.settings.server)
 
+    @property
+    def is_new(self) -> bool:
+        """Whether the local server has no database yet. Asking starts nothing."""
+        return bool(self.server and self.server.is_new)
+
     @cached_property
     def graph(self) -> Graph:
         """The connection. First use starts the local server, and migrates a graph of an older format.

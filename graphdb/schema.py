@@ -70,6 +70,10 @@ SHORTLISTED = Relation("SHORTLISTED", JOB, MEMBER)
 TOP_CANDIDATE = Relation("TOP_CANDIDATE", JOB, MEMBER)
 TOP_JOB = Relation("TOP_JOB", MEMBER, JOB)
 STORED_LISTS = (TOP_CANDIDATE, TOP_JOB)
+SIDES = (JOB, MEMBER)
+"""What a list can be for."""
+ID_COLUMNS = {JOB: ("job_id", "member_id"), MEMBER: ("member_id", "job_id")}
+"""The owner's and the entries', in a list for each side."""
 
 
 UNIQUE_UID = f"CREATE CONSTRAINT nearhire_uid IF NOT EXISTS FOR (n:{OWNED}) REQUIRE n.uid IS UNIQUE"

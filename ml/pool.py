@@ -58,6 +58,10 @@ class Pool:
             return np.ones(np.broadcast_shapes(members.shape, jobs.shape), bool)
         return self._commutes.allowed(members, jobs)
 
+    def allowed(self, queries: np.ndarray) -> np.ndarray:
+        """[queries, targets]: who may be listed."""
+        return self.wanted(queries) & self.within_reach(queries)
+
     def too_far(self, queries: np.ndarray) -> np.ndarray:
         """[queries]: how many targets the location filter removes."""
 

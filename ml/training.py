@@ -7,7 +7,7 @@ import numpy as np
 
 from graphdb.errors import NearhireError
 from graphdb.progress import track
-from graphdb.schema import APPLIED_TO, JOB, MEMBER, NodeType
+from graphdb.schema import APPLIED_TO, JOB, MEMBER, SIDES, NodeType
 from ml.config import Schedule
 from ml.episodes import Episode, episodes
 from ml.material import Material
@@ -31,7 +31,6 @@ from ml.snapshot import Snapshot
 
 MIN_APPLICATIONS = 200
 """With fewer, the fixed blend ranks, and CSAGNN learns to follow it."""
-_SIDES = (JOB, MEMBER)
 _EPISODES = 4
 _EPISODE_QUERIES = 1500
 _IMITATED = 3
@@ -46,7 +45,7 @@ def train(material: Material) -> Model:
     held_out = validation_episodes(snapshot, rng)
     earlier = episodes(held_out[0].context, _EPISODES, rng) if held_out else []
     known = held_out[0].context if earlier else snapshot
-    rankers = dict.fromkeys(_SIDES, Fitted())
+    rankers = dict.fromkeys(SIDES, Fitted())
 
     with seeded(config.seed):
         whin, link_auc = pretrain(known, material.texts.means, config.whin, rng, material.device)
@@ -95,7 +94,7 @@ def _rankers(
         for episode in track([*taught[1:], taught[0]], "Finding training candidates")
     ]
     rankers = {}
-    for side in track(_SIDES, "Fitting the rankers"):
+    for side in track(SIDES, "Fitting the rankers"):
         networks = NetworkScorer(csagnn, scene, _pool(material, taught[0], side))
         examples = Examples.join([episode.pop(side).answerable() for episode in training])
         final, validated, report = fit_ranker(

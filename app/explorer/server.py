@@ -59,6 +59,6 @@ def _has_sign_in(workspace: Workspace) -> bool:
 
 def _warm(workspace: Workspace) -> None:
     """Load the model before the first click needs it. A new home's server waits for its first load."""
-    if not (workspace.server and workspace.server.is_new):
+    if not workspace.is_new:
         with suppress(NearhireError):
             models.matcher(workspace).warm_up()

@@ -13,7 +13,7 @@ def prepare(home: Path | None) -> Workspace:
     demo = Workspace((home or default_home()) / "demo")
     demo.settings = demo.settings.model_copy(update={"neo4j_uri": None})
     loaded = demo.home / "loaded"
-    if not loaded.exists() or (demo.server and demo.server.is_new):
+    if not loaded.exists() or demo.is_new:
         write_sample("small", 0, demo.home / "sample", overwrite=True)
         loading.load(demo, [demo.home / "sample"])
         loaded.touch()

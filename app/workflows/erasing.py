@@ -112,7 +112,7 @@ def _lookalikes(members: pd.DataFrame, id: str) -> list[str]:
 
 def _in_graph(workspace: Workspace) -> list[Tombstone] | None:
     """None where there is no database yet."""
-    if workspace.server and workspace.server.is_new:
+    if workspace.is_new:
         return None
     return tombstones.merged(tombstones.read(workspace.graph))
 

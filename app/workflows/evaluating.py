@@ -24,7 +24,7 @@ def report_file(workspace: Workspace) -> Path:
 
 
 def evaluate(workspace: Workspace, plan: Plan, device: Device = Device.auto) -> list["Comparison"]:
-    if (workspace.server and workspace.server.is_new) or inventory.is_empty(workspace):
+    if inventory.is_empty(workspace):
         raise NearhireError("There is nothing to evaluate on yet. Run `nearhire load` first.")
 
     from app.reports.evaluation import report

@@ -8,7 +8,7 @@ from graphdb.schema import APPLIED_TO, COMPANY, CONNECTED_TO, JOB, MEMBER, SKILL
 
 def is_empty(workspace: Workspace) -> bool:
     """Starts no new server, since a first load is quickest into one that has never run."""
-    if workspace.server and workspace.server.is_new:
+    if workspace.is_new:
         return True
     return not any(census.holds(workspace.graph, node) for node in (MEMBER, JOB))
 

@@ -12,7 +12,7 @@ from app.workflows.requests import Posting, Request
 from app.workspace import Workspace
 from graphdb import disk, listing
 from graphdb.connection import Row
-from graphdb.schema import JOB, NodeType
+from graphdb.schema import ID_COLUMNS, JOB, NodeType
 from ml.fairness.reranking import depth, reranked
 from ml.recommenders.protocol import Scores
 from ml.recommenders.registry import Spec
@@ -33,7 +33,7 @@ def one_list(
 def export(workspace: Workspace, side: NodeType, top: int, model: str, out: Path) -> int:
     """Write a list for every open job, or every discoverable member. Returns the number of rows."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    written, (owner, entry) = 0, showing.ID_COLUMNS[side]
+    written, (owner, entry) = 0, ID_COLUMNS[side]
     with disk.explained(out), TemporaryDirectory(prefix=".nearhire-", dir=out.parent) as scratch:
         scores, _ = ranking.scores(workspace, side, None, Request(top, model))
         version = models.require_published(workspace).version if Spec.parse(model).published else None

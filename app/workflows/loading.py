@@ -41,7 +41,7 @@ def load(
         sheets = sources.read(paths, options, report)
 
     with workspace.writing(), ExitStack() as turn:
-        new_server = workspace.server if workspace.server and workspace.server.is_new else None
+        new_server = workspace.server if workspace.is_new else None
         if not (new_server or options.dry_run):
             turn.enter_context(workspace.publishing())
         graph = None if new_server else workspace.graph
@@ -83,7 +83,7 @@ def load(
 
 def accept_unfinished(workspace: Workspace) -> list[Load]:
     """Keep what the unfinished loads wrote as if it were all, and return them."""
-    if workspace.server and workspace.server.is_new:
+    if workspace.is_new:
         return []
     with workspace.publishing() as lease:
         if unfinished := loads.unfinished(lease.graph):

@@ -9,7 +9,7 @@ from app.workspace import Workspace
 from graphdb import listing, lists
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
-from graphdb.schema import JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
+from graphdb.schema import ID_COLUMNS, JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
 from ml.recommenders.registry import Spec
 
 
@@ -51,7 +51,7 @@ def _matches(
     rows, too_far = _rows(workspace, model, side, query, request)
     matches = Matches(rows, too_far, learned, model.version if model else None)
     if via:
-        entries = tuple(row[showing.ID_COLUMNS[side][1]] for row in rows)
+        entries = tuple(row[ID_COLUMNS[side][1]] for row in rows)
         showing.log(workspace, via, request.model, matches.version, side, [(id_of(query), entries)])
     return matches
 

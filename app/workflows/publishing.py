@@ -101,7 +101,7 @@ class Run:
 @contextmanager
 def recorded(workspace: Workspace, command: str, wait: float | None = None) -> Iterator[Run]:
     """A run that no other overlaps, and whose summary ends up in the graph. It refuses half a load."""
-    if workspace.server and workspace.server.is_new:
+    if workspace.is_new:
         raise NearhireError(f"There is no data in {workspace.home} yet. Run `nearhire load` first.")
     with workspace.publishing(wait) as lease:
         started, summary = time.monotonic(), Summary()

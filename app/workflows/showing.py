@@ -11,10 +11,7 @@ from graphdb import list_log
 from graphdb.connection import Graph
 from graphdb.errors import NearhireError
 from graphdb.list_log import List, Showing
-from graphdb.schema import JOB, MEMBER, NodeType
-
-ID_COLUMNS = {JOB: ("job_id", "member_id"), MEMBER: ("member_id", "job_id")}
-"""The owner's and the entries', in a list for each side."""
+from graphdb.schema import JOB, NodeType
 
 
 class Via(StrEnum):

@@ -20,7 +20,7 @@ def within_reach(pool: Pool, jobs: np.ndarray) -> Tally:
     """Of the jobs that a person is eligible for, those that the location filter lets through."""
     hits, trials = np.zeros((2, pool.width))
     for block in _blocks(jobs):
-        hits += _members(pool, block).sum(axis=0)
+        hits += pool.allowed(block).sum(axis=0)
         trials += pool.wanted(block).sum(axis=0)
     return Tally(hits, trials, trials)
 
@@ -33,7 +33,7 @@ def selected(ranking: Ranking, jobs: np.ndarray, top: int, balanced_by: pd.Serie
     for frame in frames if balanced_by is None else reranked(frames, pool, balanced_by, top):
         np.add.at(hits, pool.snapshot.find(MEMBER, frame["member_id"]), 1)
     for block in _blocks(jobs):
-        members = _members(pool, block)
+        members = pool.allowed(block)
         trials += members.sum(axis=0)
         expected += (top / members.sum(axis=1).clip(min=top)) @ members
     return Tally(hits, trials, expected)
@@ -44,18 +44,13 @@ def above_median(ranking: Ranking, jobs: np.ndarray, seed: int) -> Tally:
     pool, rng = ranking.pool, np.random.default_rng(seed)
     hits, trials = np.zeros((2, pool.width))
     for block in track(_blocks(jobs), "Scoring a sample of each pool"):
-        members = _members(pool, block)
+        members = pool.allowed(block)
         lots, drawn = largest(members * rng.uniform(1, 2, members.shape), min(SCORED, pool.width))
         scores = ranking.scored(ranking.finder.pairs(block, drawn)).values["score"]
         in_pool = np.ma.masked_where(lots == 0, scores)
         np.add.at(hits, drawn, (in_pool > np.ma.median(in_pool, axis=1, keepdims=True)).filled(False))
         np.add.at(trials, drawn, lots > 0)
     return Tally(hits, trials, trials)
-
-
-def _members(pool: Pool, jobs: np.ndarray) -> np.ndarray:
-    """[jobs, people]: who may be listed."""
-    return pool.wanted(jobs) & pool.within_reach(jobs)
 
 
 def _blocks(jobs: np.ndarray) -> list[np.ndarray]:

@@ -50,9 +50,7 @@ def reranked(
         listed, kept = codes[members.get_indexer(frame["member_id"])], []
         for job, rows in frame.groupby("job_id", sort=False).indices.items():
             query = np.array([jobs.get_loc(job)])
-            sizes = np.bincount(
-                codes[(pool.wanted(query) & pool.within_reach(query))[0]], minlength=len(names)
-            )
+            sizes = np.bincount(codes[pool.allowed(query)[0]], minlength=len(names))
             kept.append(rows[order(listed[rows], sizes, top)])
         yield frame.iloc[np.concatenate(kept)].assign(
             rank=np.concatenate([1 + np.arange(len(k)) for k in kept])

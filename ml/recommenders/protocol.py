@@ -53,7 +53,7 @@ class Exhaustive(Scores):
                 advance(len(queries[block]))
 
     def _best(self, queries: np.ndarray, top: int) -> pd.DataFrame:
-        allowed = self.pool.wanted(queries) & self.pool.within_reach(queries)
+        allowed = self.pool.allowed(queries)
         scores, targets = largest(np.where(allowed, self.grid(queries), -np.inf), top)
         rows, places = np.nonzero(scores > -np.inf)
         members, jobs = self.pool.pair(queries[rows], targets[rows, places])

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 import safetensors.numpy
 
-from graphdb.schema import JOB, MEMBER, NodeType
+from graphdb.schema import JOB, MEMBER, SIDES, NodeType
 from ml.matcher import Matcher
 from ml.matrices import drifted
 from ml.ranker.pairs import Pairs
 
-SIDES = (JOB, MEMBER)
 T = TypeVar("T", "Roster", Pairs)
 
 

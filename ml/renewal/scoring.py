@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from graphdb.schema import JOB, MEMBER, NodeType
+from graphdb.schema import JOB, MEMBER, SIDES, NodeType
 from ml.matcher import Matcher, Ranking
 from ml.ranker.pairs import Pairs
 from ml.renewal.config import RefreshConfig
-from ml.renewal.ledger import SIDES, Ledger, Roster
+from ml.renewal.ledger import Ledger, Roster
 from ml.renewal.updating import afresh, updated
 
 _FAR = 3

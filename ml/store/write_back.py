@@ -12,7 +12,7 @@ from graphdb import embeddings, lists
 from graphdb.connection import Graph
 from graphdb.lease import Lease
 from graphdb.progress import step
-from graphdb.schema import JOB, STORED_LISTS, NodeType, Relation
+from graphdb.schema import ID_COLUMNS, STORED_LISTS, NodeType, Relation
 from ml.matcher import COLUMNS
 from ml.matrices import drifted
 
@@ -69,7 +69,7 @@ class Stored:
         """`new` has `COLUMNS` for each side that has lists. Returns how many were written, or removed."""
         written = 0
         for relation in STORED_LISTS:
-            owner, target = ("job_id", "member_id") if relation.source == JOB else ("member_id", "job_id")
+            owner, target = ID_COLUMNS[relation.source]
             frame = new.get(relation.source, pd.DataFrame(columns=COLUMNS))
             frame = frame.rename(columns={owner: "owner", target: "target"})
             due = _moved(self.entries[relation], frame, tolerance)
