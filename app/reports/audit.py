@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from app.reports import render
 from app.workflows.auditing import ABOVE_MEDIAN, SELECTED, WITHIN_REACH, Audit
+from graphdb import drafts
 from ml.fairness import findings, groups, leakage, outcomes
 
 
@@ -32,8 +33,8 @@ def write(audit: Audit, out: Path) -> None:
         groups=groups,
         scored=outcomes.SCORED,
     )
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_text(page, "utf-8")
+    with drafts.replacing(out) as draft:
+        draft.write_text(page, "utf-8")
 
 
 def _side_by_side(rows: pd.DataFrame) -> list[list[dict]]:

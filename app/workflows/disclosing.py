@@ -7,7 +7,7 @@ from pathlib import Path
 from app.workflows import erasing, grouping
 from app.workspace import Workspace
 from etl import erased
-from graphdb import list_log, mentions, personal
+from graphdb import drafts, list_log, mentions, personal
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.values import plain
@@ -33,6 +33,5 @@ def record(workspace: Workspace, member_id: str) -> Row:
 def export_member(workspace: Workspace, member_id: str, out: Path) -> None:
     """Write a file that only its owner can read."""
     text = json.dumps(record(workspace, member_id), indent=2, ensure_ascii=False)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    out.touch(mode=0o600)
-    out.write_text(text + "\n", "utf-8")
+    with drafts.replacing(out, private=True) as draft:
+        draft.write_text(text + "\n", "utf-8")

@@ -14,7 +14,7 @@ from app.workflows import loading, traces
 from app.workspace import Workspace
 from etl import erased, people
 from etl.tables import MEMBERS
-from graphdb import mentions, personal, tombstones
+from graphdb import drafts, mentions, personal, tombstones
 from graphdb.bulk.reading import Stored
 from graphdb.errors import NearhireError
 from graphdb.progress import step
@@ -133,6 +133,5 @@ def _recorded(workspace: Workspace) -> list[Tombstone]:
 
 
 def _record(workspace: Workspace, stones: list[Tombstone]) -> None:
-    draft = _file(workspace).with_suffix(".part")
-    draft.write_text(json.dumps(list(map(asdict, tombstones.merged(_recorded(workspace), stones)))))
-    draft.replace(_file(workspace))
+    with drafts.replacing(_file(workspace)) as draft:
+        draft.write_text(json.dumps(list(map(asdict, tombstones.merged(_recorded(workspace), stones)))))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from app.workflows import inventory, models
 from app.workspace import Workspace
+from graphdb import drafts
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from ml.config import Device
@@ -33,12 +33,8 @@ def evaluate(workspace: Workspace, plan: Plan, device: Device = Device.auto) -> 
     comparisons = list(compare(models.material(workspace, workspace.settings.matching, device), plan))
     if not any(comparison.outcomes for comparison in comparisons):
         raise NearhireError(comparisons[0].method)
-    file = report_file(workspace)
-    file.parent.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=file.parent) as scratch:  # the explorer must never read half of one
-        draft = Path(scratch, file.name)
+    with drafts.replacing(report_file(workspace)) as draft:
         draft.write_text(report(plan, comparisons), "utf-8")
-        draft.replace(file)
     return comparisons
 
 

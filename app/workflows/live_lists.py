@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from app.workflows import grouping, models, ranking, showing
 from app.workflows.requests import Posting, Request
 from app.workspace import Workspace
-from graphdb import disk, listing
+from graphdb import drafts, listing
 from graphdb.connection import Row
 from graphdb.schema import ID_COLUMNS, JOB, NodeType
 from ml.fairness.reranking import depth, reranked
@@ -32,12 +31,10 @@ def one_list(
 
 def export(workspace: Workspace, side: NodeType, top: int, model: str, out: Path) -> int:
     """Write a list for every open job, or every discoverable member. Returns the number of rows."""
-    out.parent.mkdir(parents=True, exist_ok=True)
     written, (owner, entry) = 0, ID_COLUMNS[side]
-    with disk.explained(out), TemporaryDirectory(prefix=".nearhire-", dir=out.parent) as scratch:
+    with drafts.replacing(out) as draft:
         scores, _ = ranking.scores(workspace, side, None, Request(top, model))
         version = models.require_published(workspace).version if Spec.parse(model).published else None
-        draft = Path(scratch, "matches.csv")
         with draft.open("w", encoding="utf-8", newline="") as file:
             file.write(",".join(EXPORT_COLUMNS) + "\n")
             for frame in _ordered(workspace, scores, top):
@@ -47,7 +44,6 @@ def export(workspace: Workspace, side: NodeType, top: int, model: str, out: Path
                 frame = frame.assign(rank=by_owner.cumcount() + 1)[EXPORT_COLUMNS].round(6)
                 frame.to_csv(file, header=False, index=False, lineterminator="\n")
                 written += len(frame)
-        draft.replace(out)
     return written
 
 
