@@ -22,11 +22,6 @@ def current(graph: Graph) -> str:
     return _state(graph).get("token", "")
 
 
-def bump(graph: Graph) -> None:
-    _state(graph)
-    graph.write(BUMP)
-
-
 def first() -> Row:
     """The node's properties in a graph that is imported."""
     return {"id": "graph", "format": FORMAT, "token": str(uuid.uuid4())}

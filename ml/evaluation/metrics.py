@@ -6,12 +6,17 @@ DEPTH = 100
 _DISCOUNTS = 1 / np.log2(np.arange(DEPTH) + 2)
 
 
+def ndcg(hits: np.ndarray, relevant: np.ndarray, depth: int) -> np.ndarray:
+    """[lists], from which places hold a relevant target, [lists, places], and how many there are."""
+    gains = hits[:, :depth]
+    return gains @ _DISCOUNTS[: gains.shape[1]] / _DISCOUNTS.cumsum()[relevant.clip(max=depth) - 1]
+
+
 def of_lists(hits: np.ndarray, relevant: np.ndarray) -> dict[str, np.ndarray]:
-    """[lists] each, from which places hold a relevant target, [lists, DEPTH], and how many there are."""
+    """[lists] each, from what `ndcg` takes, with `DEPTH` places."""
     found = {}
     for depth in (10, DEPTH):
-        ideal = _DISCOUNTS.cumsum()[relevant.clip(max=depth) - 1]
-        found[f"ndcg@{depth}"] = hits[:, :depth] @ _DISCOUNTS[:depth] / ideal
+        found[f"ndcg@{depth}"] = ndcg(hits, relevant, depth)
         found[f"recall@{depth}"] = hits[:, :depth].sum(axis=1) / relevant
     return found | {f"mrr@{DEPTH}": hits.any(axis=1) / (hits.argmax(axis=1) + 1)}
 

@@ -35,7 +35,7 @@ def test_backup_and_restore(run_cli, local_workspace, tmp_path, monkeypatch):
 
     graph.write("CREATE (:Model:Nearhire {id: 'v1', current: true}), ()-[:SHORTLISTED {stage: 'old'}]->()")
     graph.write("CREATE (:Member:Nearhire {uid: 'Member:m1', id: 'm1'})")
-    revision.bump(graph)
+    graph.write(revision.BUMP)
     revision.set_format(graph, 1)
     assert run("backup", backup).code == 0
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600

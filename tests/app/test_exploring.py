@@ -101,7 +101,7 @@ def test_supply_and_demand_follow_the_data(home):
     assert before.scarcest(1)["people_per_job"].tolist() == [1]
 
     home.graph.write("MATCH (m:Member {id: 'm5'}) SET m.discoverable = false")
-    revision.bump(home.graph)
+    home.graph.write(revision.BUMP)
     assert insights.skill_market(home).skills.loc["spark", "people"] == 2
 
 

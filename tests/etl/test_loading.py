@@ -152,7 +152,7 @@ def test_of_two_loads_at_once_one_waits(workspace, small, tmp_path, rows, monkey
 
 
 def test_a_newer_graph_is_refused(load, small, graph):
-    revision.bump(graph)
+    graph.write(revision.BUMP)
     graph.write("MATCH (n:Revision) SET n.format = n.format + 1")
     with pytest.raises(NearhireError, match="Upgrade nearhire"):
         load(small)

@@ -51,7 +51,7 @@ def test_a_stalled_holder_is_replaced_and_can_write_no_more(graph):
 def test_a_reader_sees_a_list_whole_while_it_is_replaced(graph):
     graph.write("UNWIND range(0, 19) AS n CREATE (:Job:Nearhire {uid: 'Job:' + n, id: toString(n)})")
     graph.write("UNWIND range(0, 49) AS n CREATE (:Member:Nearhire {uid: 'Member:' + n, id: toString(n)})")
-    revision.bump(graph)
+    graph.write(revision.BUMP)
 
     def write(held, round):
         entries = [[str(n + round % 2 * 25), n + 1, float(round), 0.0, 0] for n in range(25)]
