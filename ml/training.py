@@ -1,14 +1,16 @@
 """Training: WHIN, then CSAGNN, then a ranker for each direction. The validation episode reaches none of
 their inputs; once it has settled every choice, CSAGNN and the rankers learn from it too."""
 
-from collections.abc import Iterator
+import copy
+import math
 
 import numpy as np
+from scipy import sparse
 
 from graphdb.errors import NearhireError
 from graphdb.progress import track
 from graphdb.schema import APPLIED_TO, JOB, MEMBER, SIDES, NodeType
-from ml.config import Schedule
+from ml.config import CsagnnConfig, Schedule
 from ml.episodes import Episode, episodes
 from ml.material import Material
 from ml.matrices import incidence
@@ -19,6 +21,8 @@ from ml.neural.pretraining import pretrain
 from ml.neural.scene import Scene
 from ml.neural.scoring import NetworkScorer
 from ml.neural.supervision import Lesson, teach
+from ml.neural.texts import Texts
+from ml.neural.whin import Whin
 from ml.pool import Pool
 from ml.ranker.candidates import Finder
 from ml.ranker.examples import Examples, measure_trust
@@ -32,8 +36,14 @@ from ml.snapshot import Snapshot
 MIN_APPLICATIONS = 200
 """With fewer, the fixed blend ranks, and CSAGNN learns to follow it."""
 _EPISODES = 4
+_ENOUGH_APPLICATIONS = 60_000
+"""Fewer episodes are taken where they hold this many between them."""
 _EPISODE_QUERIES = 1500
 _IMITATED = 3
+
+Queries = dict[NodeType, np.ndarray]
+Found = dict[NodeType, Examples]
+Trust = dict[NodeType, dict[str, float]]
 
 
 @enough_memory()
@@ -43,7 +53,8 @@ def train(material: Material) -> Model:
         raise NearhireError("Training needs a discoverable member. Add some with `nearhire load`.")
     rng = np.random.default_rng(config.seed)
     held_out = validation_episodes(snapshot, rng)
-    earlier = episodes(held_out[0].context, _EPISODES, rng) if held_out else []
+    wanted = _episodes_wanted(held_out[0].context) if held_out else 0
+    earlier = episodes(held_out[0].context, wanted, rng) if held_out else []
     known = held_out[0].context if earlier else snapshot
     rankers = dict.fromkeys(SIDES, Fitted())
 
@@ -51,22 +62,22 @@ def train(material: Material) -> Model:
         whin, link_auc = pretrain(known, material.texts.means, config.whin, rng, material.device)
         csagnn = Csagnn(config.csagnn, config.whin.size).to(material.device)
         taught = [*held_out, *earlier] if earlier else _imitation(material, rng)
-        lessons = [Lesson(e, Scene(e.context, material.texts, whin, config.csagnn)) for e in taught]
-        if lessons:
-            teach(csagnn, lessons[1:] or lessons, lessons[0], config.csagnn, rng, "Training CSAGNN")
+        if taught:
+            validated, csagnn, queries = _teach(
+                csagnn, whin, material.texts, taught, bool(earlier), config.csagnn, rng
+            )
         if earlier:
-            del lessons[2:]  # to free their memory
-            rankers = _rankers(material, taught, csagnn, lessons[0].scene, rng)
-            steps, rate = config.csagnn.round_steps, config.csagnn.learning_rate / 5
-            brief = Schedule(learning_rate=rate, max_rounds=1, round_steps=steps)
-            teach(csagnn, lessons, lessons[0], brief, rng, "Refitting CSAGNN")
+            most = _EPISODE_QUERIES * (1 if wanted == _EPISODES else 2)
+            examples = _all_examples(material, [*earlier, *held_out], queries, most)
+            scene = Scene(known, material.texts, whin, config.csagnn)
+            rankers = _rankers(material, held_out[0], *examples, validated, scene)
 
     report = Report(
         members=snapshot.count(MEMBER),
         jobs=snapshot.count(JOB),
         applications=len(snapshot.links(APPLIED_TO)),
         link_auc=link_auc,
-        csagnn_trained=bool(lessons),
+        csagnn_trained=bool(taught),
         candidates=rankers[JOB].report,
         jobs_for_members=rankers[MEMBER].report,
     )
@@ -84,18 +95,47 @@ def validation_episodes(snapshot: Snapshot, rng: np.random.Generator) -> list[Ep
     return episodes(snapshot, 1, rng) if len(snapshot.links(APPLIED_TO)) >= MIN_APPLICATIONS else []
 
 
-def _rankers(
-    material: Material, taught: list[Episode], csagnn: Csagnn, scene: Scene, rng: np.random.Generator
-) -> dict[NodeType, Fitted]:
-    """`taught[0]` is the validation episode, and `scene` its context."""
-    trust: dict[NodeType, dict[str, float]] = {}
-    *training, validation = [
-        dict(_examples(material, episode, trust, rng))
-        for episode in track([*taught[1:], taught[0]], "Finding training candidates")
+def _episodes_wanted(snapshot: Snapshot) -> int:
+    """Each costs a pass over the whole graph, and asks for a tenth of the applications."""
+    return min(_EPISODES, math.ceil(10 * _ENOUGH_APPLICATIONS / max(1, len(snapshot.links(APPLIED_TO)))))
+
+
+def _teach(
+    csagnn: Csagnn,
+    whin: Whin,
+    texts: Texts,
+    taught: list[Episode],
+    refit: bool,
+    config: CsagnnConfig,
+    rng: np.random.Generator,
+) -> tuple[Csagnn, Csagnn, list[Queries]]:
+    """CSAGNN before and after it learns from the validation episode, `taught[0]`, too.
+
+    Also the rankers' queries in each episode, that one last. The scenes are large, and end with this call.
+    """
+    lessons = [Lesson(episode, Scene(episode.context, texts, whin, config)) for episode in taught]
+    teach(csagnn, lessons[1:] or lessons, lessons[0], config, rng, "Training CSAGNN")
+    if not refit:
+        return csagnn, csagnn, []
+    del lessons[2:]
+    queries = [
+        {side: rng.permutation(np.flatnonzero(np.diff(_relevant(episode, side).indptr))) for side in SIDES}
+        for episode in (*taught[1:], taught[0])
     ]
+    validated = copy.deepcopy(csagnn)
+    brief = Schedule(learning_rate=config.learning_rate / 5, max_rounds=1, round_steps=config.round_steps)
+    teach(csagnn, lessons, lessons[0], brief, rng, "Refitting CSAGNN")
+    return validated, csagnn, queries
+
+
+def _rankers(
+    material: Material, held_out: Episode, found: list[Found], trust: Trust, csagnn: Csagnn, scene: Scene
+) -> dict[NodeType, Fitted]:
+    """The last of `found` is from `held_out`, and `scene` is its context."""
+    *training, validation = found
     rankers = {}
     for side in track(SIDES, "Fitting the rankers"):
-        networks = NetworkScorer(csagnn, scene, _pool(material, taught[0], side))
+        networks = NetworkScorer(csagnn, scene, _pool(material, held_out, side))
         examples = Examples.join([episode.pop(side).answerable() for episode in training])
         final, validated, report = fit_ranker(
             examples, validation.pop(side), networks.add, material.config.seed
@@ -107,19 +147,35 @@ def _rankers(
     return rankers
 
 
-def _examples(
-    material: Material, episode: Episode, trust: dict[NodeType, dict[str, float]], rng: np.random.Generator
-) -> Iterator[tuple[NodeType, Examples]]:
-    """The first episode fills in `trust`."""
+def _all_examples(
+    material: Material, asked: list[Episode], queries: list[Queries], most: int
+) -> tuple[list[Found], Trust]:
+    """`most` limits the queries of each episode but the last, which validates."""
+    trust: Trust = {}
+    found = []
+    for episode, own in zip(track(asked, "Finding training candidates"), queries, strict=True):
+        limit = _EPISODE_QUERIES if episode is asked[-1] else most
+        found.append(_examples(material, episode, {side: own[side][:limit] for side in own}, trust))
+    return found, trust
+
+
+def _examples(material: Material, episode: Episode, queries: Queries, trust: Trust) -> Found:
+    """The first episode fills in `trust`. The signals can take gigabytes, and end with this call."""
     evidence = Evidence(episode.context, material.corpus, material.config.seed)
-    found = signals(evidence, episode.context.jobs(episode.jobs))
-    by_member = episode.targets[:, episode.jobs]
-    for side, relevant in ((JOB, by_member.T.tocsr()), (MEMBER, by_member)):
-        pool = _pool(material, episode, side)
-        queries = rng.permutation(np.flatnonzero(np.diff(relevant.indptr)))[:_EPISODE_QUERIES]
+    found, examples = signals(evidence, episode.context.jobs(episode.jobs)), {}
+    del evidence  # what the signals need of it, they hold
+    for side, own in queries.items():
+        pool, relevant = _pool(material, episode, side), _relevant(episode, side)
         if side not in trust:
-            trust[side] = measure_trust(Finder(found, pool), relevant, queries)
-        yield side, Examples.found_by(Finder(found, pool, trust[side]), relevant, queries)
+            trust[side] = measure_trust(Finder(found, pool), relevant, own)
+        examples[side] = Examples.found_by(Finder(found, pool, trust[side]), relevant, own)
+    return examples
+
+
+def _relevant(episode: Episode, side: NodeType) -> sparse.csr_array:
+    """[queries, targets]"""
+    by_member = episode.targets[:, episode.jobs]
+    return by_member.T.tocsr() if side == JOB else by_member
 
 
 def _pool(material: Material, episode: Episode, side: NodeType) -> Pool:

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -7,9 +9,12 @@ import torch
 
 from graphdb.errors import NearhireError
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NODE_TYPES
+from ml import training
 from ml.config import ModelName
 from ml.matcher import Matcher
 from ml.model import Model
+from ml.neural.scene import Scene
+from ml.signals import Evidence
 from ml.training import train
 
 
@@ -94,6 +99,34 @@ def test_the_barest_graphs_train(make_snapshot, make_material, members, jobs, li
         frames = list(matcher.ranking(side).lists(10))
         assert sum(map(len, frames)) == pairs
         assert all(np.isfinite(frame[["score", "csagnn_score"]].to_numpy(float)).all() for frame in frames)
+
+
+@pytest.mark.parametrize(("enough", "episodes"), [(60_000, 5), (100, 3)])
+def test_an_episodes_evidence_meets_no_other_and_no_scene(
+    make_market, make_material, monkeypatch, enough, episodes
+):
+    """A history with enough applications also takes fewer episodes."""
+    alive, others = weakref.WeakSet(), []
+
+    def watched(kind):
+        def make(*arguments):
+            if kind is Evidence:
+                others.append(len(alive))
+            alive.add(made := kind(*arguments))
+            return made
+
+        return make
+
+    monkeypatch.setattr(training, "_ENOUGH_APPLICATIONS", enough)
+    monkeypatch.setattr(training, "Evidence", watched(Evidence))
+    monkeypatch.setattr(training, "Scene", watched(Scene))
+    brief = {"max_rounds": 1, "round_steps": 1}
+    gc.disable()  # so that what only a cycle keeps counts too
+    try:
+        train(make_material(make_market(), whin=brief, csagnn=brief))
+    finally:
+        gc.enable()
+    assert others == [0] * episodes
 
 
 def test_training_without_a_member_says_what_is_missing(make_snapshot, make_material):
