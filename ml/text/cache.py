@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,44 +11,58 @@ import numpy as np
 from graphdb.disk import DiskFull
 from graphdb.errors import NearhireError
 
-Encode = Callable[[list[str]], Iterable[tuple[str, np.ndarray]]]
+Encode = Callable[[list[str]], Generator[list[np.ndarray], None, None]]
+"""Yields the texts' values in order, a chunk at a time."""
+Take = Callable[[str, np.ndarray], None]
 
 
 class TextCache:
     def __init__(self, file: Path) -> None:
         self._file = file
 
-    def fetch(self, encoding: str, texts: Sequence[str], encode: Encode) -> list[np.ndarray]:
-        """Each text's float16 values, flat. `encode` runs on the distinct texts that are not yet stored."""
+    def fetch(self, encoding: str, texts: Iterable[str], encode: Encode, take: Take) -> None:
+        """Hand `take` each distinct text and its float16 values, flat.
+
+        `encode` runs on those that are not yet stored. Each chunk is stored as it comes, and none is held.
+        """
+        texts = list(dict.fromkeys(texts))
         try:
-            return self._fetch(encoding, texts, encode)
+            return self._fetch(encoding, texts, encode, take)
         except sqlite3.DatabaseError as error:
             fault = getattr(error, "sqlite_errorname", "")
             if fault.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 self._file.unlink(missing_ok=True)
-                return self._fetch(encoding, texts, encode)
+                return self._fetch(encoding, texts, encode, take)
             if fault in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):  # the second is how a quota shows
                 raise DiskFull(self._file) from error
             raise NearhireError(
                 f"Cannot use the text cache {self._file}: {error}. It may be deleted."
             ) from error
 
-    def _fetch(self, encoding: str, texts: Sequence[str], encode: Encode) -> list[np.ndarray]:
-        keys = {text: _key(encoding, text) for text in dict.fromkeys(texts)}
+    def _fetch(self, encoding: str, texts: list[str], encode: Encode, take: Take) -> None:
         with self._opened() as store:
             store.execute("BEGIN")
-            found = {
-                text: row[0]
-                for text, key in keys.items()
-                if (row := store.execute("SELECT value FROM encoded WHERE key = ?", [key]).fetchone())
-            }
+            missing = []
+            for text in texts:
+                key = _key(encoding, text)
+                if row := store.execute("SELECT value FROM encoded WHERE key = ?", [key]).fetchone():
+                    take(text, np.frombuffer(row[0], np.float16))
+                else:
+                    missing.append(text)
             store.commit()
-            if missing := [text for text in keys if text not in found]:
-                new = {text: values.astype(np.float16).tobytes() for text, values in encode(missing)}
-                store.executemany("REPLACE INTO encoded VALUES (?, ?)", ((keys[t], new[t]) for t in new))
-                store.execute("INSERT OR IGNORE INTO encodings VALUES (?)", [encoding])
-                found |= new
-        return [np.frombuffer(found[text], np.float16) for text in texts]
+            if not missing:
+                return
+            waiting = iter(missing)
+            with closing(encode(missing)) as chunks:
+                for chunk in chunks:
+                    store.execute("INSERT OR IGNORE INTO encodings VALUES (?)", [encoding])
+                    for values, text in zip(chunk, waiting, strict=False):
+                        flat = values.astype(np.float16).ravel()
+                        store.execute(
+                            "REPLACE INTO encoded VALUES (?, ?)", [_key(encoding, text), flat.tobytes()]
+                        )
+                        take(text, flat)
+                    store.commit()
 
     def keep_only(self, texts: Collection[str]) -> None:
         """Remove every other text's values, from the file's free pages too. Failing that, remove the file."""

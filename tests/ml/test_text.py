@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 import torch
@@ -10,6 +12,7 @@ from ml.config import TextConfig
 from ml.text import views
 from ml.text.cache import TextCache
 from ml.text.encoder import Encoder
+from ml.text.transformer import Tokenizer
 
 TINY = "google/bert_uncased_L-2_H-128_A-2"
 
@@ -18,17 +21,18 @@ def encoder(folder, name=TINY):
     return Encoder(name, 16, TextCache(folder / "text.sqlite"), torch.device("cpu"))
 
 
+@cache
+def tokenizer():
+    return AutoTokenizer.from_pretrained(TINY)
+
+
 @torch.no_grad()
 def test_batched_encoding_equals_one_text_at_a_time(tmp_path):
     texts = ["Nurse", "Senior data engineer", "Chef", "Nurse", "word " * 500, "Пилот 🙂"]
-    model, tokenizer, batched = (
-        AutoModel.from_pretrained(TINY),
-        AutoTokenizer.from_pretrained(TINY),
-        encoder(tmp_path),
-    )
+    model, batched = AutoModel.from_pretrained(TINY), encoder(tmp_path)
     for text, mean, tokens in zip(texts, batched.means(texts), batched.tokens(texts), strict=True):
         plain = model(
-            **tokenizer(text, truncation=True, max_length=16, return_tensors="pt")
+            **tokenizer()(text, truncation=True, max_length=16, return_tensors="pt")
         ).last_hidden_state[0]
         assert np.allclose(mean, plain.mean(0), atol=0.06)
         assert np.allclose(tokens, plain[1:-1], atol=0.06)
@@ -36,17 +40,32 @@ def test_batched_encoding_equals_one_text_at_a_time(tmp_path):
     assert not batched.means([""]).any()
 
 
-def test_each_distinct_text_is_encoded_once_for_each_model(tmp_path):
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.sampled_from(["a", "nurse", "C++", "unbelievably", "数", "\u200b", "\n", *"     "])))
+def test_reading_only_the_first_words_changes_no_token(pieces):
+    text, loaded = "".join(pieces), tokenizer()
+    plain = loaded(text, truncation=True, max_length=6)["input_ids"]
+    assert Tokenizer(loaded, 6).ids([text])[0][0] == plain
+
+
+def test_each_distinct_text_is_encoded_once_for_each_model_even_if_a_run_is_cut_short(tmp_path):
     encoded = []
 
     def encode(texts):
-        encoded.extend(texts)
-        return [(text, np.array([len(text)])) for text in texts]
+        for text in texts:
+            if text == "stop":
+                raise KeyboardInterrupt
+            encoded.append(text)
+            yield [np.array([len(text)])]
 
     def fetch(model, texts):
-        return np.ravel(TextCache(tmp_path / "text.sqlite").fetch(model, texts, encode)).tolist()
+        found = {}
+        TextCache(tmp_path / "text.sqlite").fetch(model, texts, encode, found.__setitem__)
+        return [found[text].item() for text in texts]
 
     assert fetch("one", ["a", "bb", "a"]) == [1, 2, 1]
+    with pytest.raises(KeyboardInterrupt):
+        fetch("one", ["ccc", "stop"])
     assert fetch("one", ["ccc", "bb"]) == [3, 2]
     assert fetch("two", ["a"]) == [1]
     assert encoded == ["a", "bb", "ccc", "a"]
