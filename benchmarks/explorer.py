@@ -2,8 +2,9 @@
 
     python benchmarks/explorer.py HOME [--rounds N] [--browser]
 
-An action is the workflow calls that its page makes, on another job or person each round. `--browser` also
-opens each page in ten tabs of headless Chromium at once and counts errors; it needs the `dev` extra.
+An action is the workflow calls that its page makes, on another job or person each round. The last column is
+for the best connected member and the open job with most applicants. `--browser` also opens each page in ten
+tabs of headless Chromium at once and counts errors; it needs the `dev` extra.
 Shortlist entries that it adds are removed again.
 """
 
@@ -35,7 +36,7 @@ from app.workflows import (
 )
 from app.workflows.candidates import Search
 from app.workflows.filtering import Filters
-from app.workflows.requests import Request
+from app.workflows.requests import PoolName, Request
 from app.workspace import Workspace
 from graphdb.cards import Card
 from graphdb.jobs import Job
@@ -66,6 +67,16 @@ def cases(home: Workspace, count: int) -> list[Case]:
     return chosen
 
 
+def hardest(home: Workspace, stranger: str) -> Case:
+    [crowded] = home.graph.read(
+        """MATCH (job:Job:Nearhire {status: 'open'})
+        RETURN job.id AS id ORDER BY COUNT { (job)<-[:APPLIED_TO]-() } DESC LIMIT 1"""
+    )
+    hubs = candidates.describe(home, crowded["id"], [row["id"] for row in insights.best_connected(home, 10)])
+    hub = next(card.id for card in hubs if not (card.stage or card.works_there))
+    return Case(jobs.read(home, crowded["id"]), hubs, hub, stranger)
+
+
 def actions(home: Workspace) -> dict[str, Callable[[Case], object]]:
     def pasted(case: Case) -> None:
         posting = postings.from_text(home, f"{case.job.title}\n{case.job.description} {random.random()}")
@@ -89,11 +100,13 @@ def actions(home: Workspace) -> dict[str, Callable[[Case], object]]:
         "Job search": lambda case: searching.search(home, JOB, case.job.title[:8]),
         "Person search": lambda case: searching.search(home, MEMBER, (case.cards[0].name or case.member)[:5]),
         "Stored list": lambda case: candidates.find(home, Search(case.job.id)),
+        "Its cards": lambda case: candidates.describe(home, case.job.id, [card.id for card in case.cards]),
         "Its longer introduction paths": lambda case: candidates.best_paths(
             home, case.job.id, [card.id for card in case.cards if not card.introducers]
         ),
         "Filtered list": filtered,
         "Pasted description": pasted,
+        "Applicants": lambda case: candidates.find(home, Search(case.job.id, pool=PoolName.applicants)),
         "Explanation": lambda case: explaining.explain_match(home, case.job.id, case.member, Request()),
         "Shortlist save": save,
         "Person profile": profile,
@@ -125,6 +138,8 @@ def time_workflows(home: Workspace, warm_up: Case, chosen: list[Case], crowd: li
     for action in named.values():
         action(warm_up)
     alone = {name: [timed(action, case) for case in chosen] for name, action in named.items()}
+    hard = hardest(home, warm_up.stranger)
+    worst = {name: timed(action, hard) for name, action in named.items()}
 
     def user(case: Case) -> dict[str, float]:
         order = random.Random(case.job.id).sample(list(named), len(named))
@@ -132,9 +147,10 @@ def time_workflows(home: Workspace, warm_up: Case, chosen: list[Case], crowd: li
 
     with ThreadPoolExecutor(USERS) as threads:
         together = list(threads.map(user, crowd))
-    print(f"| Action, in ms | p50 | p95 | p50, {len(crowd)} users | p95 |\n|---|---|---|---|---|")
+    print(f"| Action, in ms | p50 | p95 | p50, {len(crowd)} users | p95 | A hub |\n|---|--:|--:|--:|--:|--:|")
     for name in named:
-        print(f"| {name} | {percentiles(alone[name])} | {percentiles([one[name] for one in together])} |")
+        crowded = percentiles([one[name] for one in together])
+        print(f"| {name} | {percentiles(alone[name])} | {crowded} | {worst[name]:,.0f} |")
 
 
 def open_pages(home: Workspace, crowd: list[Case]) -> None:
