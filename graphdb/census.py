@@ -1,6 +1,7 @@
 """What the graph holds, and how much of it the current model has not seen."""
 
 from graphdb.connection import Graph
+from graphdb.listing import LISTED
 from graphdb.schema import NodeType, Relation
 
 
@@ -21,8 +22,7 @@ def unseen(graph: Graph, node: NodeType, version: str) -> int:
     """How many that could be listed have no embedding of this version."""
     return graph.read(
         f"""MATCH (n:{node.labels})
-        WHERE coalesce(n.embedding_version, '') <> $version
-          AND coalesce(n.discoverable, true) AND coalesce(n.status, 'open') <> 'closed'
+        WHERE coalesce(n.embedding_version, '') <> $version AND {LISTED}
         RETURN count(n) AS count""",
         version=version,
     )[0]["count"]

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from graphdb.connection import Graph, Row
 from graphdb.schema import JOB, MEMBER, OWNED, NodeType
 
+LISTED = f"""CASE WHEN n:{MEMBER.label} THEN coalesce(n.discoverable, true)
+    WHEN n:{JOB.label} THEN coalesce(n.status, 'open') <> 'closed' ELSE true END"""
+"""Whether the node `n` may be shown. A member's `status` is the user's own column, and means nothing here."""
+
 
 def is_listed(graph: Graph, node: NodeType, id: str) -> bool | None:
     """Whether a member is discoverable, or a job open. None if there is no such node."""
-    rows = graph.read(
-        f"""MATCH (n:{OWNED} {{uid: $uid}})
-        RETURN coalesce(n.discoverable, true) AND coalesce(n.status, 'open') <> 'closed' AS listed""",
-        uid=node.uid(id),
-    )
+    rows = graph.read(f"MATCH (n:{OWNED} {{uid: $uid}}) RETURN {LISTED} AS listed", uid=node.uid(id))
     return rows[0]["listed"] if rows else None
 
 

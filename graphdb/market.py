@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from graphdb.connection import Graph, Row
 from graphdb.gates import Gate
+from graphdb.listing import LISTED
 from graphdb.schema import JOB, MEMBER, NodeType, Relation
 
-_LISTED = "coalesce(n.discoverable, true) AND coalesce(n.status, 'open') <> 'closed'"
 _CONTACT = "(n)-[:CONNECTED_TO]-(other:Member:Nearhire WHERE coalesce(other.discoverable, true))"
 
 _PLACES = {
@@ -18,13 +18,13 @@ _PLACES = {
 
 
 def listed(graph: Graph, node: NodeType) -> int:
-    return graph.read(f"MATCH (n:{node.labels}) WHERE {_LISTED} RETURN count(n) AS count")[0]["count"]
+    return graph.read(f"MATCH (n:{node.labels}) WHERE {LISTED} RETURN count(n) AS count")[0]["count"]
 
 
 def skill_counts(graph: Graph, relation: Relation) -> list[Row]:
     """Each skill's `id` and `name`, and the `count` of people who have it, or of jobs that require it."""
     return graph.read(
-        f"""MATCH (n:{relation.source.labels}) WHERE {_LISTED}
+        f"""MATCH (n:{relation.source.labels}) WHERE {LISTED}
         CALL (n) {{ MATCH (n)-[:{relation.type}]->(skill) RETURN skill }}
         WITH skill, count(*) AS count WHERE skill:Nearhire
         RETURN skill.id AS id, coalesce(skill.name, skill.id) AS name, count"""
@@ -47,7 +47,7 @@ def whereabouts(graph: Graph, member_ids: Sequence[str]) -> list[dict[str, list[
     """Each member's present or undated `employers`, their `schools` and their `locations`."""
     columns = ", ".join(f"{value} AS {name}" for name, value in _PLACES.items())
     return graph.read(
-        f"MATCH (n:Nearhire) WHERE n.uid IN $uids AND {_LISTED} RETURN {columns}",
+        f"MATCH (n:Nearhire) WHERE n.uid IN $uids AND {LISTED} RETURN {columns}",
         uids=[MEMBER.uid(id) for id in member_ids],
     )
 
@@ -55,7 +55,7 @@ def whereabouts(graph: Graph, member_ids: Sequence[str]) -> list[dict[str, list[
 def best_connected(graph: Graph, limit: int) -> dict[str, int]:
     """Member ids, each with a count of contacts. Only the leaders by stored degree are counted exactly."""
     rows = graph.read(
-        f"""MATCH (n:Member:Nearhire) WHERE {_LISTED}
+        f"""MATCH (n:Member:Nearhire) WHERE {LISTED}
         WITH n ORDER BY COUNT {{ (n)-[:CONNECTED_TO]-() }} DESC LIMIT 2 * $limit
         WITH n.id AS id, COUNT {{ {_CONTACT} }} AS count WHERE count > 0
         RETURN id, count ORDER BY count DESC, id LIMIT $limit""",
@@ -72,7 +72,7 @@ def knowing(
         f"""OPTIONAL MATCH (:Nearhire {{uid: $job}})<-[:POSTED]-(:Nearhire)
                           <-[:WORKED_AT {{current: true}}]-(insider)
         WITH collect(insider) AS insiders
-        MATCH (n:Nearhire) WHERE n.uid IN $uids AND {_LISTED}
+        MATCH (n:Nearhire) WHERE n.uid IN $uids AND {LISTED}
         MATCH (n)-[:CONNECTED_TO]-(other) WHERE $job IS NULL OR other IN insiders
         WITH other, count(*) AS count WHERE other:Member:Nearhire AND coalesce(other.discoverable, true)
         RETURN other.id AS id, count ORDER BY count DESC, id LIMIT $limit""",

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphdb.connection import Graph
+from graphdb.listing import LISTED
 from graphdb.schema import Relation
 
-_SHOWN = "coalesce(n.discoverable, true) AND coalesce(n.status, 'open') <> 'closed'"
 _NODE = "[n.uid, n.id, coalesce(n.name, CASE WHEN n:Job THEN n.title END)]"
 
 
@@ -28,14 +28,14 @@ class Neighbours(NamedTuple):
 
 
 def nodes(graph: Graph, uids: Sequence[str]) -> dict[str, Node]:
-    rows = graph.read(f"MATCH (n:Nearhire) WHERE n.uid IN $uids AND {_SHOWN} RETURN {_NODE} AS n", uids=uids)
+    rows = graph.read(f"MATCH (n:Nearhire) WHERE n.uid IN $uids AND {LISTED} RETURN {_NODE} AS n", uids=uids)
     return {row["n"][0]: Node(*row["n"]) for row in rows}
 
 
 def neighbours(graph: Graph, uid: str, relation: Relation, limit: int) -> Neighbours:
     """The best connected first, and what has ended last."""
     [row] = graph.read(
-        f"""MATCH (:Nearhire {{uid: $uid}})-[r:{relation.type}]-(n:Nearhire) WHERE {_SHOWN}
+        f"""MATCH (:Nearhire {{uid: $uid}})-[r:{relation.type}]-(n:Nearhire) WHERE {LISTED}
         WITH n, max(coalesce(r.current, false) OR r.end IS NULL) AS now
         ORDER BY now DESC, COUNT {{ (n)-[:CONNECTED_TO]-() }} DESC, id(n)
         WITH collect(n) AS everyone, collect(now) AS now

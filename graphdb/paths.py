@@ -8,6 +8,7 @@ import neo4j
 from graphdb.acquaintances import Acquaintances
 from graphdb.connection import Graph
 from graphdb.introductions import PATHS_PER_ENTRY, Introduction
+from graphdb.listing import LISTED
 from graphdb.schema import MEMBER
 
 MAX_HOPS = 6
@@ -17,8 +18,7 @@ _SHORTEST = f"""
 MATCH (start:Nearhire {{uid: $start}}), (goal:Nearhire {{uid: $goal}})
 WHERE start <> goal
 MATCH path = allShortestPaths((start)-[:CONNECTED_TO|WORKED_AT*..{MAX_HOPS}]-(goal))
-WHERE all(n IN nodes(path) WHERE n:Nearhire AND (n:Member OR n.uid = $goal)
-                             AND coalesce(n.discoverable, true))
+WHERE all(n IN nodes(path) WHERE n:Nearhire AND (n:Member OR n.uid = $goal) AND {LISTED})
   AND all(r IN relationships(path) WHERE type(r) = 'CONNECTED_TO' OR coalesce(r.current, false))
 RETURN DISTINCT [n IN nodes(path) WHERE n:Member | id(n)] LIMIT $limit
 """

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from graphdb.connection import Graph
-from graphdb.schema import JOB, OWNED, NodeType
+from graphdb.listing import LISTED
+from graphdb.schema import JOB, MEMBER, OWNED, NodeType
 
-_DETAILS = "[part IN [n.company, n.titles[0], n.locations[0]] WHERE part IS NOT NULL | toString(part)]"
+_DETAILS = {JOB: "n.company, n.locations[0]", MEMBER: "n.company, n.titles[0], n.locations[0]"}
 
 
 class Found(NamedTuple):
@@ -19,9 +20,8 @@ class Found(NamedTuple):
 def search(graph: Graph, node: NodeType, text: str, limit: int) -> list[Found]:
     """Nodes whose name, aliases, details or id hold every word. No closed job, and nobody who opted out."""
     rows = graph.read(
-        f"""MATCH (n:{node.labels})
-        WHERE coalesce(n.status, 'open') <> 'closed' AND coalesce(n.discoverable, true)
-        WITH n, {_name(node)} AS name, {_DETAILS} AS details
+        f"""MATCH (n:{node.labels}) WHERE {LISTED}
+        WITH n, {_name(node)} AS name, {_details(node)} AS details
         WITH n, name, details, toLower(coalesce(name, '')) AS lower,
              toLower(reduce(all = n.id, part IN details + coalesce(n.aliases, []) | all + ' ' + part)) AS rest
         WHERE all(word IN $words WHERE lower CONTAINS word OR rest CONTAINS word)
@@ -39,8 +39,8 @@ def search(graph: Graph, node: NodeType, text: str, limit: int) -> list[Found]:
 def named(graph: Graph, node: NodeType, id: str) -> Found | None:
     """A closed job is found too, since its shortlist remains."""
     rows = graph.read(
-        f"""MATCH (n:{OWNED} {{uid: $uid}}) WHERE coalesce(n.discoverable, true)
-        RETURN n.id AS id, {_name(node)} AS name, {_DETAILS} AS details""",
+        f"""MATCH (n:{OWNED} {{uid: $uid}}) WHERE n:{JOB.label} OR {LISTED}
+        RETURN n.id AS id, {_name(node)} AS name, {_details(node)} AS details""",
         uid=node.uid(id),
     )
     return Found(**rows[0]) if rows else None
@@ -48,3 +48,7 @@ def named(graph: Graph, node: NodeType, id: str) -> Found | None:
 
 def _name(node: NodeType) -> str:
     return "n.title" if node == JOB else "n.name"
+
+
+def _details(node: NodeType) -> str:
+    return f"[part IN [{_DETAILS.get(node, '')}] WHERE part IS NOT NULL | toString(part)]"
