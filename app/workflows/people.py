@@ -4,6 +4,7 @@ from app.workspace import Workspace
 from graphdb import people
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
+from graphdb.gates import Gate
 from graphdb.people import Profile
 from graphdb.queries import NAMED
 
@@ -20,7 +21,7 @@ def inferred_skills(workspace: Workspace, member_id: str, top: int = 12) -> dict
 
 def similar(workspace: Workspace, member_id: str, top: int = 6) -> list[Row]:
     """Headlines, the most alike first. Empty for someone who joined after the last training or refresh."""
-    rows = workspace.graph.read(NAMED["similar_members"].cypher, member=member_id, top=top)
+    rows = Gate.EMBEDDINGS.read(workspace.graph, NAMED["similar_members"].cypher, member=member_id, top=top)
     return people.headlines(workspace.graph, [row["member_id"] for row in rows])
 
 

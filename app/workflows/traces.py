@@ -9,7 +9,6 @@ from graphdb import export
 from graphdb.folders import staging
 from graphdb.mentions import Identity
 from graphdb.schema import MEMBER, NODE_TYPES
-from ml.snapshot import describe
 from ml.text.cache import TextCache
 
 
@@ -53,6 +52,8 @@ def clear(workspace: Workspace) -> list[str]:
 
 def _texts(workspace: Workspace) -> set[str]:
     """The titles and full texts that the models would encode now."""
+    from ml.snapshot import describe  # imports torch, which a restore or an export need not wait for
+
     model = models.published(workspace)
     columns = (model.config if model else workspace.settings.matching).text.columns
     graph, texts = workspace.graph, set()
