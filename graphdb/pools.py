@@ -12,10 +12,6 @@ _JOB = f"(:{OWNED} {{uid: $job}})"
 _CURRENT = "[:WORKED_AT {current: true}]"
 
 
-def everyone(graph: Graph) -> set[str]:
-    return _ids(graph, f"MATCH {_MEMBER}")
-
-
 def linked_to(graph: Graph, relation: Relation, names: Sequence[str]) -> set[str]:
     """With any of these skills, employers or schools, by name or alias in any case."""
     return _ids(
@@ -57,12 +53,6 @@ def past_applicants(graph: Graph, job_id: str) -> set[str]:
         graph,
         f"MATCH {siblings}(other:{JOB.labels})<-[:APPLIED_TO]-{_MEMBER} WHERE other.uid <> $job",
         job=uid,
-    )
-
-
-def at_stage(graph: Graph, job_id: str, stage: str) -> set[str]:
-    return _ids(
-        graph, f"MATCH {_JOB}-[:SHORTLISTED {{stage: $stage}}]->{_MEMBER}", job=JOB.uid(job_id), stage=stage
     )
 
 

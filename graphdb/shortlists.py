@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from graphdb.connection import Graph, Row
-from graphdb.schema import JOB, MEMBER, OWNED
+from graphdb.schema import JOB, MEMBER, OWNED, NodeType
 
 SAVED, REJECTED = "saved", "rejected"
 _APPROACHED = ["contacted", "replied", "interviewing", "offer", "hired"]
@@ -68,6 +68,16 @@ def entries(graph: Graph, job_id: str) -> list[Entry]:
     return [
         Entry(**row | {"updated_at": row["updated_at"] and row["updated_at"].to_native()}) for row in rows
     ]
+
+
+def rejected(graph: Graph, node: NodeType, id: str) -> set[str]:
+    """The ids of the members whom a job rejected, or of the jobs that rejected a member."""
+    rows = graph.read(
+        f"""MATCH (:{OWNED} {{uid: $uid}})-[entry:SHORTLISTED]-(other:{OWNED})
+        WHERE toLower(entry.stage) = '{REJECTED}' RETURN other.id AS id""",
+        uid=node.uid(id),
+    )
+    return {row["id"] for row in rows}
 
 
 def overview(graph: Graph, limit: int) -> list[Row]:

@@ -8,12 +8,11 @@ from app.workflows import filtering, matching, showing
 from app.workflows.filtering import Filters
 from app.workflows.requests import PoolName, Posting, Request, hirer, id_of
 from app.workspace import Workspace
-from graphdb import cards, listing, pools, revision
+from graphdb import cards, listing, revision
 from graphdb.cards import Card
 from graphdb.connection import Graph
 from graphdb.introductions import Introduction, introductions
 from graphdb.schema import JOB
-from graphdb.shortlists import REJECTED
 
 _PATHS_SOUGHT = 10
 _LOOKALIKE_POOL = 100
@@ -97,24 +96,14 @@ def _best_paths(graph: Graph, hirer: str, ids: tuple[str, ...], _revision: str) 
 
 
 def _ranked(workspace: Workspace, search: Search, top: int) -> matching.Matches:
-    graph, filters = workspace.graph, search.filters
+    filters = search.filters
     own_place = False if filters.anywhere or filters.near else None
     request = Request(
-        top, pool=search.pool, location_filter=own_place, commute_km=filters.radius_km, network=search.network
+        top,
+        pool=search.pool,
+        among=filtering.passing(workspace, search.job, filters),
+        location_filter=own_place,
+        commute_km=filters.radius_km,
+        network=search.network,
     )
-    barred = pools.at_stage(graph, id_of(search.job), REJECTED)
-    if search.pool != PoolName.applicants:  # whoever applied was not approached
-        barred |= pools.off_limits(graph)
-
-    among = filtering.passing(workspace, search.job, filters)
-    if among is None and barred and workspace.settings.fairness.attribute:  # the shares are of those left
-        among = pools.everyone(graph)
-    if among is None:
-        # The stored list's spare places usually make up for those who are barred, and then no model runs.
-        longer = max(top, workspace.settings.matching.stored_candidates)
-        matches = matching.for_job(workspace, search.job, replace(request, top=longer))
-        rows = [row for row in matches.rows if row["member_id"] not in barred]
-        if len(rows) >= top or not barred:
-            return replace(matches, rows=rows[:top])
-        among = pools.everyone(graph)
-    return matching.for_job(workspace, search.job, replace(request, among=among - barred))
+    return matching.for_job(workspace, search.job, request)

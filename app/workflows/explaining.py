@@ -33,8 +33,8 @@ def explain_match(workspace: Workspace, job: str | Posting, member_id: str, requ
         raise NearhireError(
             f"{spec.name} ranks, but cannot say why. Only ranker and csagnn can be explained."
         )
+    member_id = matching.require_listed(workspace, MEMBER, member_id)
     graph, pair = workspace.graph, (id_of(job), member_id)
-    matching.require_listed(workspace, MEMBER, member_id)
     if isinstance(job, str):
         matching.require_listed(workspace, JOB, job)
     details = listing.details(graph, [pair]).get(pair)

@@ -9,7 +9,7 @@ import pandas as pd
 from app.workflows import grouping, models, ranking, showing
 from app.workflows.requests import Posting, Request
 from app.workspace import Workspace
-from graphdb import drafts, listing
+from graphdb import drafts, listing, pools
 from graphdb.connection import Row
 from graphdb.schema import ID_COLUMNS, JOB, NodeType
 from ml.fairness.reranking import depth, reranked
@@ -33,7 +33,8 @@ def export(workspace: Workspace, side: NodeType, top: int, model: str, out: Path
     """Write a list for every open job, or every discoverable member. Returns the number of rows."""
     written, (owner, entry) = 0, ID_COLUMNS[side]
     with drafts.replacing(out) as draft:
-        scores, _ = ranking.scores(workspace, side, None, Request(top, model))
+        barred = pools.off_limits(workspace.graph) if side == JOB else ()
+        scores, _ = ranking.scores(workspace, side, None, Request(top, model, barred=barred))
         version = models.require_published(workspace).version if Spec.parse(model).published else None
         with draft.open("w", encoding="utf-8", newline="") as file:
             file.write(",".join(EXPORT_COLUMNS) + "\n")

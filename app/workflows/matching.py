@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from app.workflows import models, showing
-from app.workflows.requests import Posting, Request, id_of
+from app.workflows.requests import PoolName, Posting, Request, id_of
 from app.workflows.showing import Via
 from app.workspace import Workspace
-from graphdb import listing, lists
+from graphdb import listing, lists, pools, shortlists
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.schema import ID_COLUMNS, JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
@@ -34,19 +34,25 @@ def for_member(workspace: Workspace, member_id: str, request: Request, via: Via 
     return _matches(workspace, MEMBER, member_id, request, via)
 
 
-def require_listed(workspace: Workspace, node: NodeType, id: str) -> None:
+def require_listed(workspace: Workspace, node: NodeType, id: str) -> str:
+    """The id that the graph knows it by, which for a merged member may be another."""
     listed = listing.is_listed(workspace.graph, node, id)
+    if listed is None and node == MEMBER and (first := listing.first_ids(workspace.graph).get(id)):
+        id, listed = first, listing.is_listed(workspace.graph, node, first)
     if listed is None:
         raise NearhireError(f"There is no {node.label.lower()} with the id '{id}'.")
     if not listed:
         state = "closed" if node == JOB else "not discoverable"
         raise NearhireError(f"{node.label} '{id}' is {state}, so it is left out of matching.")
+    return id
 
 
 def _matches(
     workspace: Workspace, side: NodeType, query: str | Posting, request: Request, via: Via | None
 ) -> Matches:
     model = models.require_published(workspace) if Spec.parse(request.model).published else None
+    if isinstance(query, str):
+        query = require_listed(workspace, side, query)
     learned = not model or bool(model.report.candidates if side == JOB else model.report.jobs_for_members)
     rows, too_far = _rows(workspace, model, side, query, request)
     matches = Matches(rows, too_far, learned, model.version if model else None)
@@ -63,22 +69,31 @@ def _rows(
     query: str | Posting,
     request: Request,
 ) -> tuple[list[Row], int]:
-    if isinstance(query, str):
-        require_listed(workspace, side, query)
-        if model and (stored := _stored(workspace, model, side, query, request)):
-            rows = _shown(workspace, stored)
-            if len(rows) == len(stored) and not any(row["applied"] for row in rows):
-                return rows, stored[0]["too_far"]
+    barred = _barred(workspace, side, query, request)
+    if model and isinstance(query, str) and (stored := _stored(workspace, model, side, query, request)):
+        # Its spare places usually make up for those who have dropped out since, and then no model runs.
+        rows = _shown(workspace, [row for row in stored if row[ID_COLUMNS[side][1]] not in barred])
+        rows = rows[: request.top]
+        if len(rows) == min(request.top, len(stored)) and not any(row["applied"] for row in rows):
+            return rows, stored[0]["too_far"]
 
     from app.workflows import live_lists
 
-    length = request.top
+    request, length = replace(request, barred=barred), request.top
     while True:  # a kept matcher may not have seen an opt-out, whose place goes to the next in line
         found, too_far = live_lists.one_list(workspace, side, query, replace(request, top=length))
         rows = _shown(workspace, found)
         if len(rows) >= request.top or len(found) < length:
             return rows[: request.top], too_far
         length = request.top + 2 * (length - len(rows))
+
+
+def _barred(workspace: Workspace, side: NodeType, query: str | Posting, request: Request) -> set[str]:
+    """What recruiters have ruled out, which counts at once. Whoever applied is not being approached."""
+    barred = {*request.barred, *shortlists.rejected(workspace.graph, side, id_of(query))}
+    if side == JOB and request.pool != PoolName.applicants:
+        barred |= pools.off_limits(workspace.graph)
+    return barred
 
 
 def _stored(
@@ -91,7 +106,7 @@ def _stored(
     reranked = side == JOB and workspace.settings.fairness.attribute
     if model.stale or reranked or not (usual and same_places and request.top <= length):
         return []
-    return lists.one(workspace.graph, relation, id, model.version)[: request.top]
+    return lists.one(workspace.graph, relation, id, model.version)
 
 
 def _shown(workspace: Workspace, found: list[Row]) -> list[Row]:

@@ -79,7 +79,7 @@ def _pool(
         jobs, number = (snapshot.jobs(np.array([row])), 0) if side == JOB else (open_jobs, row)
 
     targets = (snapshot.nodes[MEMBER] if side == JOB else jobs.table)["id"]
-    among = np.ones(len(targets), bool)
+    among = ~targets.isin(list(request.barred)).to_numpy()
     if request.among is not None:
         among &= targets.isin(list(request.among)).to_numpy()
     if request.pool == PoolName.applicants:

@@ -22,6 +22,8 @@ class Request:
     pool: PoolName = PoolName.new
     among: Collection[str] | None = None
     """The only ids that may be listed."""
+    barred: Collection[str] = ()
+    """Ids that may not be listed."""
     location_filter: bool | None = None
     """None follows the settings, as does `commute_km`."""
     commute_km: float | None = None

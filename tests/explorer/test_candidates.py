@@ -1,11 +1,12 @@
 """The workflows behind the recruiter's pages."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from app.workflows import candidates, filtering, jobs, loading, searching, shortlisting
+from app.workflows import candidates, filtering, jobs, loading, matching, searching, shortlisting
 from app.workflows.candidates import Search
 from app.workflows.filtering import Filters
 from app.workflows.requests import PoolName
@@ -14,7 +15,7 @@ from etl.options import LoadOptions
 from graphdb import revision
 from graphdb.errors import NearhireError
 from graphdb.jobs import Job
-from graphdb.schema import JOB, MEMBER, SKILL
+from graphdb.schema import COMPANY, JOB, MEMBER, SKILL
 
 
 def listed(home: Workspace, job: str = "j1", **choices: object) -> list[str]:
@@ -76,6 +77,30 @@ def test_ruling_people_out_refills_the_list_and_keeps_the_revision(home: Workspa
     assert revision.current(home.graph) == token
 
 
+def test_those_ruled_out_are_in_no_command_s_list(home: Workspace, run_cli, tmp_path: Path) -> None:
+    def ids(column: str, *arguments: object) -> list[str]:
+        printed = run_cli(*arguments, "--format", "json", home=home.home).stdout
+        return [row[column] for row in json.loads(printed)]
+
+    def lists() -> list[list[str]]:
+        return [
+            ids("member_id", "match", "--job", "j1", "--top", 3),
+            ids("member_id", "match", "--job", "j1", "--top", 99),
+            ids("member_id", "query", "best_candidates", "--param", "job=j1"),
+            ids("job_id", "match", "--member", "m1"),
+            ids("job_id", "query", "best_jobs", "--param", "member=m1"),
+        ]
+
+    assert all({"m1", "m3"} <= set(found) or "j1" in found for found in lists())
+    shortlisting.reject(home, "j1", "m1", "Too senior")
+    filtering.change_off_limits(home, [], ["Northwind"])
+    after = lists()
+    assert len(after[0]) == 3 and all(found and not {"m1", "m3", "j1"} & set(found) for found in after)
+    run_cli("export", "matches", "--for", "jobs", "--out", tmp_path / "all.csv", home=home.home)
+    exported = (tmp_path / "all.csv").read_text()
+    assert ",m2," in exported and ",m3," not in exported and "j1,m1," not in exported
+
+
 def test_applicants(home: Workspace) -> None:
     assert listed(home, "j4", pool=PoolName.applicants) == ["m5"]
 
@@ -97,6 +122,17 @@ def test_no_search_is_syntax(home: Workspace, text: str) -> None:
 def test_search_finds_no_one_who_opted_out(home: Workspace) -> None:
     assert searching.search(home, MEMBER, "marsh") == []
     assert searching.named(home, MEMBER, "m6") is None
+
+
+def test_own_columns_are_not_taken_for_another_table_s(loaded: Workspace, tmp_path: Path) -> None:
+    (tmp_path / "members.csv").write_text("id,status,other_ids\nm1,closed,ats-1\n")
+    (tmp_path / "jobs.csv").write_text("id,discoverable,titles\nj1,no,Several\n")
+    (tmp_path / "companies.csv").write_text("name,status,locations\nContoso,closed,Berlin\n")
+    loading.load(loaded, [tmp_path])
+    for node, text, id in (MEMBER, "ribeiro", "m1"), (JOB, "northwind", "j1"), (COMPANY, "cont", "contoso"):
+        assert [found.id for found in searching.search(loaded, node, text)] == [id]
+        assert matching.require_listed(loaded, node, id) == id
+    assert matching.require_listed(loaded, MEMBER, "ats-1") == "m1"
 
 
 def test_each_language_is_found_by_its_name(loaded: Workspace) -> None:
