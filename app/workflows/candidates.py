@@ -15,6 +15,8 @@ from graphdb.introductions import Introduction, introductions
 from graphdb.schema import JOB
 
 _PATHS_SOUGHT = 10
+_INTRODUCERS = 5
+"""The most that a row names. A hub may know all of a company's staff."""
 _LOOKALIKE_POOL = 100
 """Lookalikes are sought among this many of the job's best candidates."""
 
@@ -71,7 +73,7 @@ def with_introducers(workspace: Workspace, job: str | Posting, matches: matching
     facts = {
         card.id: {
             "works_there": card.works_there,
-            "introducers": chains.get(card.id) or [person.name for person in card.introducers],
+            "introducers": chains.get(card.id) or [person.name for person in card.introducers[:_INTRODUCERS]],
         }
         for card in found
     }
