@@ -25,4 +25,4 @@ class Material:
             for name in (config.text.title_encoder, config.text.token_encoder)
         )
         self.corpus = Corpus(snapshot, titles)
-        self.texts = Texts(snapshot, tokens)
+        self.texts = Texts(snapshot, tokens, cache.parent)

@@ -53,6 +53,11 @@ def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_a
     return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
+def powered(matrix: sparse.csr_array, power: int) -> sparse.csr_array:
+    """Unlike `matrix.power`, it shares the matrix's structure."""
+    return sparse.csr_array((matrix.data**power, matrix.indices, matrix.indptr), matrix.shape)
+
+
 def inverse(values: np.ndarray, power: float = 1) -> np.ndarray:
     """`values ** -power`, and 0 for 0."""
     return np.where(values > 0, values, np.inf) ** -power
@@ -143,23 +148,24 @@ def nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:
     shape = (queries.shape[0], targets.shape[0])
     if not (shape[1] and abs(queries).sum()):
         return sparse.csr_array(shape, dtype=np.float32)
-    # Titles repeat, and equal rows cast the same shadow on a random line.
-    shadows = (queries @ np.random.default_rng(0).random(queries.shape[1])).round(12)
-    _, firsts, copies = np.unique(shadows, return_index=True, return_inverse=True)
-    against, shape = Targets(targets).against, (len(firsts), shape[1])
-    found = in_blocks(lambda block: largest(against(queries[firsts[block]]), count), *shape)
+    against = Targets(targets).against
+    found = in_blocks(lambda block: largest(against(queries[block]), count), *shape)
     values, columns = map(np.concatenate, zip(*found, strict=True))
     rows, places = np.nonzero(values > 0)
-    return weighted(rows, columns[rows, places], values[rows, places], shape)[copies]
+    return weighted(rows, columns[rows, places], values[rows, places], shape)
 
 
 def padded(matrix: sparse.csr_array, width: int) -> np.ndarray:
     """[rows, at most `width`]: the columns of each row's largest cells, largest first, then -1."""
-    lengths = np.diff(matrix.indptr)
-    row = np.repeat(np.arange(matrix.shape[0]), lengths)
-    order = np.lexsort((-matrix.data, row))
-    place = np.arange(matrix.nnz) - matrix.indptr[row]
-    table = np.full((matrix.shape[0], np.clip(lengths.max(initial=0), 1, width)), -1)
-    kept = place < width
-    table[row[kept], place[kept]] = matrix.indices[order[kept]]
+    row = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return leading(matrix.indices[np.lexsort((-matrix.data, row))].astype(int), matrix.indptr, width)
+
+
+def leading(values: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:
+    """[rows, at most `width`]: the first of each row's `values`, then -1. Rows begin at `starts`."""
+    lengths = np.diff(starts)
+    places = np.arange(np.clip(lengths.max(initial=0), 1, width), dtype=starts.dtype)
+    filled = places < lengths[:, None]
+    table = np.full(filled.shape, -1, values.dtype)
+    table[filled] = values[(starts[:-1, None] + places)[filled]]
     return table

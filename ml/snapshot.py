@@ -80,9 +80,9 @@ class Snapshot:
     def matrix(self, relation: Relation) -> sparse.csr_array:
         """[sources, targets], 1 where linked. Symmetric for an undirected relation."""
         if relation not in self._matrices:
-            source, target = self.links(relation)[["source", "target"]].to_numpy().T
+            source, target = (self.links(relation)[end].to_numpy() for end in ("source", "target"))
             if relation.undirected:
-                source, target = np.r_[source, target], np.r_[target, source]
+                source, target = np.r_[target, source], np.r_[source, target]  # so, rows come sorted
             shape = (self.count(relation.source), self.count(relation.target))
             self._matrices[relation] = incidence(source, target, shape)
         return self._matrices[relation]

@@ -63,13 +63,13 @@ def write_task(stage):
     """The validation split is the first that `pretrain` draws from its seed."""
     from graphdb.schema import RELATIONS
     from ml.neural import pretraining
-    from ml.neural.hetero import forward, hetero_data
+    from ml.neural.hetero import forward
     from ml.neural.whin import Whin
 
     material, rng = stage.material(), np.random.default_rng(0)
     split, held_out = pretraining.validation_links(material.snapshot, rng, material.device)
     whin = Whin.reading(material.texts.means, material.config.whin, material.device)
-    inputs = whin.prepare(hetero_data(split.visible, material.texts.means)).inputs
+    inputs = whin.prepare(split.visible, material.texts.means).inputs
     arrays = {f"x {label}": x.cpu().numpy() for label, x in inputs.items()}
     for relation in RELATIONS:
         name = " ".join(forward(relation))

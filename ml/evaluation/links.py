@@ -14,7 +14,6 @@ from ml.evaluation.estimates import EVERYONE, Marks, mark_lists, weighings
 from ml.evaluation.metrics import DEPTH
 from ml.evaluation.plan import Task
 from ml.matrices import blocks, flipped, largest, product, scale_columns
-from ml.neural.hetero import hetero_data
 from ml.neural.pretraining import pretrain
 from ml.recommenders.counting import similar_items
 from ml.recommenders.options import KnnOptions
@@ -33,7 +32,7 @@ def _whin(relation: Relation, study: Study) -> Predictor:
     material, texts = study.material, study.material.texts.means
     whin, _ = pretrain(study.snapshot, texts, material.config.whin, study.rng(), material.device)
     with torch.no_grad():
-        embeddings = whin(whin.prepare(hetero_data(study.snapshot, texts)))[-1]
+        embeddings = whin(whin.prepare(study.snapshot, texts))[-1]
     members, targets = embeddings[relation.source.label], embeddings[relation.target.label]
 
     @torch.no_grad()

@@ -1,7 +1,9 @@
 """WHIN pre-training: predict hidden links of all nine relations, on the whole graph or a sample of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import torch
@@ -9,9 +11,9 @@ from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from torch.nn import functional
 
-from graphdb.schema import METAPATHS, RELATIONS, NodeType, Relation
+from graphdb.schema import METAPATHS, NODE_TYPES, RELATIONS, NodeType, Relation
 from ml.config import WhinConfig
-from ml.neural.hetero import hetero_data
+from ml.neural.device import has_bfloat16
 from ml.neural.loop import fit
 from ml.neural.subgraphs import around_applications, induced
 from ml.neural.whin import Prepared, Whin
@@ -21,6 +23,9 @@ _VALIDATION_SHARE, _ROUND_SHARE = 0.05, 0.2
 _LINKS_FOR_AUC = 50
 _BATCH_LINKS = 2048
 """For each relation."""
+WHOLE_NODES = 300_000
+"""In a larger graph a step works on the subgraph around its links, at a cost that no longer grows."""
+_SUBGRAPH_LINKS, _SUBGRAPH_NEIGHBOURS = 512, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +37,18 @@ class Split:
 
 def split_links(snapshot: Snapshot, share: float, rng: np.random.Generator) -> Split:
     """Hide a share of the linked pairs. A metapath edge is hidden when the applications behind it are."""
-    kept = {}
+    kept, lost = {}, {}
     for relation in RELATIONS:
         if relation not in METAPATHS:
-            links = snapshot.links(relation)
+            source, target = (snapshot.links(relation)[end].to_numpy() for end in ("source", "target"))
             # Links are in order, and two roles at one company must go together.
-            pair = links[["source", "target"]].diff().ne(0).any(axis=1).cumsum().to_numpy()
-            kept[relation] = (rng.random(len(links) + 1) >= share)[pair]
+            new = (np.diff(source, prepend=-1) != 0) | (np.diff(target, prepend=-1) != 0)
+            kept[relation] = (rng.random(len(new) + 1) >= share)[new.cumsum()]
+            hidden = np.flatnonzero(new > kept[relation])
+            links = np.stack([source[hidden], target[hidden]])
+            lost[relation] = np.hstack([links, links[::-1]]) if relation.undirected else links
     visible = snapshot.keeping(kept)
-    lost = {r: np.stack((snapshot.matrix(r) > visible.matrix(r)).nonzero()) for r in RELATIONS}
+    lost |= {r: np.stack((snapshot.matrix(r) > visible.matrix(r)).nonzero()) for r in METAPATHS}
     return Split(visible, {relation: links for relation, links in lost.items() if links.size})
 
 
@@ -64,7 +72,8 @@ def pretrain(
     validation, held_out = validation_links(snapshot, rng, device)
     if not held_out:
         return whin, None
-    seen = whin.prepare(hetero_data(validation.visible, texts))
+    dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+    seen = whin.prepare(validation.visible, texts, dtype)
 
     def losses() -> Iterator[Tensor]:
         part, features = validation.visible, texts
@@ -72,9 +81,11 @@ def pretrain(
             kept = around_applications(part, config.sampling, rng)
             part, features = induced(part, kept), {node: texts[node][kept[node]] for node in texts}
         split = split_links(part, _ROUND_SHARE, rng)
-        graph = whin.prepare(hetero_data(split.visible, features))
+        graph = whin.prepare(split.visible, features, dtype)
+        whole = sum(map(part.count, NODE_TYPES)) <= WHOLE_NODES
         while split.hidden:
-            yield _loss(_logits(whin, graph, _batch(split, rng, _BATCH_LINKS, device)))
+            batch = _batch(split, rng, _BATCH_LINKS if whole else _SUBGRAPH_LINKS, device)
+            yield _loss(_logits(whin, *((graph, batch) if whole else _around(graph, batch, config, rng))))
 
     fit(whin, losses, lambda: _loss(_logits(whin, seen, held_out)).item(), config, "Pre-training WHIN")
     with torch.no_grad():
@@ -96,13 +107,29 @@ def _batch(split: Split, rng: np.random.Generator, size: int, device: torch.devi
     return batch
 
 
+def _around(
+    graph: Prepared, batch: Mapping[Relation, Tensor], config: WhinConfig, rng: np.random.Generator
+) -> tuple[Prepared, dict[Relation, Tensor]]:
+    """The subgraph that a batch needs, and the batch in its numbers."""
+    ends = {r: ((r.source.label, links[:1]), (r.target.label, links[1:])) for r, links in batch.items()}
+    seeds = defaultdict(list)
+    for label, nodes in chain(*ends.values()):
+        seeds[label].append(nodes.flatten())
+    wanted = {label: torch.cat(parts).cpu().numpy() for label, parts in seeds.items()}
+    part, rows = graph.around(wanted, config.layers, _SUBGRAPH_NEIGHBOURS, rng)
+    return part, {
+        relation: torch.cat([torch.bucketize(nodes, nodes.new_tensor(rows[label])) for label, nodes in both])
+        for relation, both in ends.items()
+    }
+
+
 def _logits(whin: Whin, graph: Prepared, batch: Mapping[Relation, Tensor]) -> Tensor:
     """[3, links]: of the true link and of its two corruptions."""
-    embeddings = whin(graph)[-1]
+    embeddings = {label: states.float() for label, states in whin(graph)[-1].items()}
     logits = []
     for relation, nodes in batch.items():
         targets = functional.embedding(nodes[1:], embeddings[relation.target.label])
-        sources = functional.embedding(nodes[0], embeddings[relation.source.label]).expand_as(targets)
+        sources = functional.embedding(nodes[0], embeddings[relation.source.label])
         logits.append(whin.link_logits(sources, RELATIONS.index(relation), targets))
     return torch.cat(logits, dim=1)
 

@@ -9,13 +9,25 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MASTERS, MEMBER, POSTED, REQUIRES, SKILL, NodeType
+from graphdb.schema import (
+    APPLIED_TO,
+    COMPANY,
+    CONNECTED_TO,
+    JOB,
+    MASTERS,
+    MEMBER,
+    POSTED,
+    REQUIRES,
+    SKILL,
+    NodeType,
+)
 from ml.config import CsagnnConfig
-from ml.matrices import flipped, padded, take, weighted
+from ml.matrices import flipped, leading, padded, take, weighted
 from ml.neural.device import enough_memory
-from ml.neural.hetero import backward, forward, hetero_data
+from ml.neural.hetero import backward, forward
+from ml.neural.messages import Mean
 from ml.neural.texts import Profiles, Texts
-from ml.neural.whin import Mean, States, Whin
+from ml.neural.whin import States, Whin
 from ml.snapshot import Jobs, Snapshot
 
 _CONNECTIONS = 128
@@ -75,8 +87,9 @@ class Scene:
     def connection_table(self, known: sparse.csr_array) -> Tensor:
         """For [people, members], each person's row of the sampler's table."""
         degrees = np.diff(self.snapshot.matrix(CONNECTED_TO).indptr)
-        by_closeness = sparse.csr_array((-degrees[known.indices], known.indices, known.indptr), known.shape)
-        return self.tensor(padded(by_closeness, _CONNECTIONS))
+        order = degrees.argsort(kind="stable").astype(np.int32)
+        by_closeness = flipped(flipped(known)[order])  # transposing sorts each row, in linear time
+        return self.tensor(leading(order[by_closeness.indices], by_closeness.indptr, _CONNECTIONS))
 
     @cached_property
     def history(self) -> tuple[Tensor, Tensor]:
@@ -113,7 +126,9 @@ class Scene:
     @torch.no_grad()
     @enough_memory()
     def _states(self) -> list[States]:
-        return self.whin(self.whin.prepare(hetero_data(self.snapshot, self.texts.means)))
+        """Before the last layer, only those that a job from outside hears."""
+        *earlier, last = self.whin(self.whin.prepare(self.snapshot, self.texts.means))
+        return [*({node.label: states[node.label] for node in (SKILL, COMPANY)} for states in earlier), last]
 
     def _directions(self, skills: sparse.csr_array, own: Tensor) -> Tensor:
         """Eq. 6 at unit length, so that eq. 7 is a dot product. A node with no skills stands for itself."""

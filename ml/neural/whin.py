@@ -3,22 +3,24 @@
 No parameter belongs to a node, so the same weights embed any graph.
 """
 
-import warnings
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import reduce
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
-from torch_geometric.data import HeteroData
+from torch.nn.functional import linear
 from torch_geometric.nn import RGCNConv
 
 from graphdb.schema import NODE_TYPES, RELATIONS, NodeType
 from ml.config import WhinConfig
-from ml.matrices import damped, flipped, incidence
-from ml.neural.hetero import EDGE_TYPES, EdgeType
+from ml.matrices import flipped, incidence
+from ml.neural.hetero import EDGE_TYPES, EdgeType, backward, forward
+from ml.neural.messages import Mean
+from ml.snapshot import Snapshot
 
 States = dict[str, Tensor]
 """[nodes, size] for each node label."""
@@ -26,37 +28,8 @@ States = dict[str, Tensor]
 TEXT_SIZE = 64
 _LABELS = [node.label for node in NODE_TYPES]
 INPUT_SIZE = TEXT_SIZE + len(EDGE_TYPES) + len(_LABELS)
-
-
-class Mean:
-    """Averages over neighbours. The transpose is kept too, or every backward pass would sort the edges."""
-
-    def __init__(self, neighbours: sparse.csr_array, device: torch.device) -> None:
-        """`neighbours` is [receivers, senders]."""
-        self.degree = torch.from_numpy(np.diff(neighbours.indptr)).to(device)
-        shares = damped(neighbours, rows=1)
-        self.matrix, self.transpose = csr_tensor(shares, device), csr_tensor(flipped(shares), device)
-
-    def __call__(self, senders: Tensor) -> Tensor:
-        return _Product.apply(senders, self)
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, senders: Tensor, mean: Mean) -> Tensor:
-        context.mean = mean
-        return mean.matrix @ senders
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.mean.transpose @ gradient.contiguous(), None
-
-
-def csr_tensor(matrix: sparse.csr_array, device: torch.device) -> Tensor:
-    matrix.sort_indices()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR support is "in beta"
-        starts, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
-        return torch.sparse_csr_tensor(starts, columns, values, matrix.shape, device=device)
+_AXES_TEXTS = 40_000
+"""Enough of each node type to find the texts' main axes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +40,35 @@ class Prepared:
     means: dict[EdgeType, Mean]
     first: dict[EdgeType, Tensor]
     """The first layer's neighbour means. Its inputs are constant, so they are aggregated once."""
+
+    def around(
+        self, seeds: Mapping[str, np.ndarray], layers: int, neighbours: int, rng: np.random.Generator
+    ) -> tuple["Prepared", dict[str, np.ndarray]]:
+        """The subgraph that embeds `seeds`, and which rows it has, in rising order.
+
+        Later layers hear a sample of each relation's neighbours. The first hears them all, at no cost.
+        """
+        reached = {label: np.zeros(len(inputs), bool) for label, inputs in self.inputs.items()}
+        for label, nodes in seeds.items():
+            reached[label][nodes] = True
+        frontier, links = {label: np.flatnonzero(mask) for label, mask in reached.items()}, defaultdict(list)
+        for _ in range(layers - 1):
+            before = {label: mask.copy() for label, mask in reached.items()}
+            for edge, mean in self.means.items():
+                receivers, senders = mean.some(frontier[edge[2]], neighbours, rng)
+                links[edge].append((receivers, senders))
+                reached[edge[0]][senders] = True
+            frontier = {label: np.flatnonzero(reached[label] > before[label]) for label in reached}
+
+        rows = {label: np.flatnonzero(mask) for label, mask in reached.items()}
+        numbers, means = {label: mask.cumsum() - 1 for label, mask in reached.items()}, {}
+        for (sender, name, receiver), hops in links.items():
+            receivers, senders = np.hstack(hops)
+            shape = (len(rows[receiver]), len(rows[sender]))
+            part = incidence(numbers[receiver][receivers], numbers[sender][senders], shape)
+            means[sender, name, receiver] = Mean(part, self.inputs[receiver].device)
+        inputs = {label: _rows(self.inputs[label], rows[label]) for label in rows}
+        return Prepared(inputs, means, {e: _rows(mean, rows[e[2]]) for e, mean in self.first.items()}), rows
 
 
 class Whin(nn.Module):
@@ -85,7 +87,7 @@ class Whin(nn.Module):
     @staticmethod
     def reading(texts: Mapping[NodeType, np.ndarray], config: WhinConfig, device: torch.device) -> "Whin":
         """Untrained, but with the axes of these texts."""
-        every = torch.from_numpy(np.concatenate(list(texts.values())))
+        every = torch.from_numpy(np.concatenate([x[:: 1 + len(x) // _AXES_TEXTS] for x in texts.values()]))
         whin = Whin(config, every.shape[1])
         whin.fit_text_axes(every)
         return whin.to(device)
@@ -104,13 +106,18 @@ class Whin(nn.Module):
         vectors = vectors.to(self.centre)
         return (vectors - self.centre) @ self.axes * vectors.any(dim=-1, keepdim=True)
 
-    def prepare(self, data: HeteroData) -> Prepared:
-        means = {}
-        for edge_type in EDGE_TYPES:
-            senders, receivers = data[edge_type].edge_index.numpy()
-            shape = (data[edge_type[2]].num_nodes, data[edge_type[0]].num_nodes)
-            means[edge_type] = Mean(incidence(receivers, senders, shape), self.centre.device)
-        inputs = {label: self._inputs(label, data[label].x, means) for label in _LABELS}
+    def prepare(
+        self, snapshot: Snapshot, texts: Mapping[NodeType, np.ndarray], dtype: torch.dtype = torch.float32
+    ) -> Prepared:
+        """The layers work in `dtype`."""
+        means, device = {}, self.centre.device
+        for relation in RELATIONS:
+            outward = snapshot.matrix(relation)
+            inward = outward if relation.undirected else flipped(outward)
+            means[forward(relation)] = Mean(inward, device, outward)
+            if not relation.undirected:
+                means[backward(relation)] = Mean(outward, device, inward)
+        inputs = {n.label: self._inputs(n.label, torch.from_numpy(texts[n]), means).to(dtype) for n in texts}
         return Prepared(inputs, means, _aggregate(means, inputs))
 
     def forward(self, graph: Prepared) -> list[States]:
@@ -132,9 +139,14 @@ class Whin(nn.Module):
         return own
 
     def link_logits(self, sources: Tensor, relation: int, targets: Tensor) -> Tensor:
-        """Eq. 2, plus a dot product, so that closeness means something outside the decoder too."""
-        kind = self.relations.weight[relation].expand_as(sources)
-        decoded = self.decoder(torch.cat([sources, kind, targets], dim=-1)).squeeze(-1)
+        """Eq. 2, plus a dot product, so that closeness means something outside the decoder too.
+
+        The ends broadcast. The decoder's first layer takes its three parts apart, so that none is repeated.
+        """
+        parts = sources, self.relations.weight[relation], targets
+        weight, bias = self.decoder[0].parameters()
+        hidden = reduce(torch.add, map(linear, parts, weight.chunk(3, dim=1)), bias)
+        decoded = self.decoder[1:](hidden).squeeze(-1)
         return decoded + (sources * targets).sum(dim=-1) / sources.shape[-1] ** 0.5
 
     def _inputs(self, label: str, texts: Tensor, means: Mapping[EdgeType, Mean]) -> Tensor:
@@ -149,12 +161,17 @@ class Whin(nn.Module):
     def _layer(self, number: int, label: str, own: Tensor, heard: Mapping[EdgeType, Tensor]) -> Tensor:
         """Eq. 1 for one node type, on `RGCNConv`'s parameters. The last layer has no activation."""
         conv: RGCNConv = self.layers[number]
-        state = torch.addmm(conv.bias, own, conv.root)
+        bias, root, weights = (part.to(own.dtype) for part in (conv.bias, conv.root, conv.weight))
+        state = torch.addmm(bias, own, root)
         for edge_type, mean in heard.items():
             if edge_type[2] == label:
-                state = state.addmm_(mean, conv.weight[EDGE_TYPES.index(edge_type)])
-        return state.relu() if number < len(self.layers) - 1 else state
+                state = state.addmm_(mean, weights[EDGE_TYPES.index(edge_type)])
+        return state.relu_() if number < len(self.layers) - 1 else state
 
 
 def _aggregate(means: Mapping[EdgeType, Mean], states: States) -> dict[EdgeType, Tensor]:
-    return {edge: mean(states[edge[0]]) for edge, mean in means.items() if mean.matrix.values().numel()}
+    return {edge: mean(states[edge[0]]) for edge, mean in means.items() if mean.links.nnz}
+
+
+def _rows(table: Tensor, rows: np.ndarray) -> Tensor:
+    return table.index_select(0, torch.from_numpy(rows).to(table.device))

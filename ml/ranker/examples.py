@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from ml.evaluation.metrics import ndcg
 from ml.matrices import blocks, largest
 from ml.ranker.candidates import Finder
 from ml.ranker.pairs import Pairs
@@ -52,9 +53,7 @@ class Examples:
     def ndcg(self, scores: np.ndarray) -> np.ndarray:
         """[queries]: nDCG@10, in which a relevant target that is no candidate counts as missed."""
         gains = np.take_along_axis(self.hits, self.pairs.order(scores)[:, :_CUTOFF], axis=1)
-        discounts = 1 / np.log2(np.arange(_CUTOFF) + 2)
-        ideal = discounts.cumsum()[np.diff(self.relevant.indptr).clip(max=_CUTOFF) - 1]
-        return gains @ discounts[: gains.shape[1]] / ideal
+        return ndcg(gains, np.diff(self.relevant.indptr), _CUTOFF)
 
 
 def measure_trust(finder: Finder, relevant: sparse.csr_array, queries: np.ndarray) -> dict[str, float]:

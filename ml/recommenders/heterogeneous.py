@@ -57,7 +57,7 @@ class _Heterogeneous(Towers[_Graph]):
                 heard = some_neighbours(links, self._neighbours, rng)
                 kept = np.stack([heard[heard >= 0], np.nonzero(heard >= 0)[0]])
                 edges[edge_type] = torch.tensor(kept, device=material.device)
-        inputs = self._study.once(reader).prepare(data).inputs
+        inputs = self._study.once(reader).prepare(snapshot, material.texts.means).inputs
         return _Graph(inputs, edges, torch.tensor(jobs.rows, device=material.device))
 
     def encode(self, view: _Graph, members: Tensor, jobs: Tensor) -> tuple[Tensor, Tensor]:

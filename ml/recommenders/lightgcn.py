@@ -1,5 +1,6 @@
 """LightGCN (He and others, 2020): a vector for each member and job, smoothed over applications."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,7 +16,6 @@ from ml.config import Schedule
 from ml.episodes import folds
 from ml.matrices import damped
 from ml.neural.loop import fit
-from ml.neural.whin import csr_tensor
 from ml.recommenders.counting import choices, from_factors
 from ml.recommenders.networks import MIN_APPLICATIONS
 from ml.recommenders.options import LightGcnOptions
@@ -108,3 +108,10 @@ def _factors(study: Study, options: LightGcnOptions, side: NodeType) -> tuple[np
     brief = Schedule(learning_rate=options.learning_rate / 2, max_rounds=1, round_steps=options.round_steps)
     fit(table, lambda: whole.losses(rng), lambda: 0, brief, "Refitting LightGCN")
     return whole.factors()
+
+
+def csr_tensor(matrix: sparse.csr_array, device: torch.device) -> Tensor:
+    matrix.sort_indices()
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # CSR support is "in beta"
+        starts, columns, values = map(torch.from_numpy, (matrix.indptr, matrix.indices, matrix.data))
+        return torch.sparse_csr_tensor(starts, columns, values, matrix.shape, device=device)

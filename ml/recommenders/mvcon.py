@@ -6,7 +6,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from graphdb.schema import JOB, MEMBER
 from ml.config import WhinConfig
-from ml.neural.hetero import hetero_data
 from ml.neural.texts import TOKEN_SIZE
 from ml.neural.whin import Prepared, Whin
 from ml.recommenders.networks import Labelled, learn
@@ -35,7 +34,7 @@ class _MvCon(Towers[Views]):
         self.by_text, self.by_graph = PairMlp(2 * options.size), PairMlp(options.size)
 
     def view(self, snapshot: Snapshot, jobs: Jobs) -> Views:
-        graph = self.rgcn.prepare(hetero_data(snapshot, self._texts.means))
+        graph = self.rgcn.prepare(snapshot, self._texts.means)
         return self._documents(jobs), graph, torch.tensor(jobs.rows, device=self.rgcn.centre.device)
 
     def encode(self, view: Views, members: Tensor, jobs: Tensor) -> tuple[Tensor, Tensor]:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from graphdb.schema import DECLINED, JOB
-from ml.matrices import Matrix, nearest, scale_rows, unit_rows
+from ml.matrices import Matrix, powered, scale_rows, unit_rows
+from ml.probing import roughly_nearest
 from ml.signals.evidence import Evidence, Signal, remembered
 from ml.snapshot import Jobs
 
@@ -18,10 +19,10 @@ def signals(evidence: Evidence, jobs: Jobs) -> Iterator[Signal]:
     histories = _histories(evidence)[1]
     for name, job in evidence.job_views(jobs).items():
         yield Signal(f"history.{name}", _tastes(evidence)[name], job, source=name != "spelling")
-        similar = nearest(job, _past_views(evidence)[name], _SIMILAR_JOBS)
-        close = similar.power(4)
-        yield Signal(f"history.{name}_closest", histories["all"], similar.power(16))
-        yield Signal(f"history.{name}_wide", histories["lately"], similar.power(2), source=name == "text")
+        similar = roughly_nearest(job, _past_views(evidence)[name], _SIMILAR_JOBS)
+        close = powered(similar, 4)
+        yield Signal(f"history.{name}_closest", histories["all"], powered(similar, 16))
+        yield Signal(f"history.{name}_wide", histories["lately"], powered(similar, 2), source=name == "text")
         for period in ("all", "year", "quarter"):
             yield Signal(f"history.{name}_{period}", histories[period], close, source=period != "year")
         yield Signal(f"declines.{name}", histories["declined"], close)

@@ -12,9 +12,8 @@ from graphdb.errors import NearhireError
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER
 from ml.matrices import damped
 from ml.neural.subgraphs import around_applications, induced
-from ml.neural.whin import csr_tensor
 from ml.pool import Pool
-from ml.recommenders.lightgcn import Smoothing
+from ml.recommenders.lightgcn import Smoothing, csr_tensor
 from ml.recommenders.registry import Spec
 from ml.recommenders.study import CannotRun, Study
 

@@ -8,7 +8,7 @@ from graphdb import schema
 from graphdb.schema import JOB, MEMBER, NODE_TYPES, SKILL
 from ml.config import CsagnnConfig, WhinConfig
 from ml.neural.csagnn import Csagnn
-from ml.neural.hetero import EDGE_TYPES, hetero_data
+from ml.neural.hetero import EDGE_TYPES
 from ml.neural.scene import Scene
 from ml.neural.whin import Whin
 
@@ -69,7 +69,7 @@ def ends(pairs, start):
 
 @torch.no_grad()
 def test_the_rgcn_equals_equations_1_and_2(material, whin):
-    graph, w = whin.prepare(hetero_data(material.snapshot, material.texts.means)), arrays(whin)
+    graph, w = whin.prepare(material.snapshot, material.texts.means), arrays(whin)
     heard = {}  # for each kind of edge, its (receiver, sender) pairs
     for relation, pairs in LINKS.items():
         source, target = relation.source.label, relation.target.label
