@@ -82,6 +82,8 @@ class MatchingConfig(_Section):
     """Whether the models use connections at all."""
     stored_candidates: PositiveInt = 25
     stored_jobs: PositiveInt = 10
+    exact_pairs: NonNegativeInt = 1_000_000_000
+    """With more pairs of members and open jobs than this, lists made in bulk use approximate search."""
     text: TextConfig = TextConfig()
     whin: WhinConfig = WhinConfig()
     csagnn: CsagnnConfig = CsagnnConfig()

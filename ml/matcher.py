@@ -19,6 +19,7 @@ from ml.pool import Pool
 from ml.ranker.candidates import CANDIDATES, Finder
 from ml.ranker.pairs import Pairs
 from ml.ranker.ranker import Ranker
+from ml.ranker.shortlists import Shortlists
 from ml.signals import Evidence, Signal, signals
 from ml.snapshot import Jobs, Snapshot
 
@@ -103,6 +104,21 @@ class Ranking:
         return Finder(self.matcher.signals(self.pool.jobs), self.pool, self.ranker.trust)
 
     @cached_property
+    def shortlists(self) -> Shortlists | None:
+        """Where the pool is too large for exact search."""
+        pool = self.pool
+        if pool.among is not None or len(pool.jobs) * pool.snapshot.count(MEMBER) <= pool.config.exact_pairs:
+            return None
+        own = self.networks.side.embeddings if pool.side == JOB else self.matcher.scene.embeddings(MEMBER)
+        return Shortlists(self.finder, self.ranker, own.cpu().numpy())
+
+    @cached_property
+    def queries(self) -> np.ndarray:
+        """All that get a list, in an order that can be cut into parts with little work repeated."""
+        queries = self.pool.queries
+        return queries[self.shortlists.group[queries].argsort(kind="stable")] if self.shortlists else queries
+
+    @cached_property
     def networks(self) -> NetworkScorer:
         return NetworkScorer(self.matcher.model.csagnn, self.matcher.scene, self.pool)
 
@@ -122,18 +138,19 @@ class Ranking:
         """The pairs that compete for each list's `top` places, with their `blend` and their `score`."""
         if not (len(self.pool.jobs) and self.pool.snapshot.count(MEMBER)):
             return
-        queries = self.pool.queries if queries is None else queries
+        queries = self.queries if queries is None else queries
         top = min(top, self.pool.width)
         count = max(CANDIDATES, 2 * top)
         finalists = top + SPARE_FINALISTS if self.ranker.blend else count
+        search = self.shortlists if len(queries) > 1 and self.shortlists else self.finder
         with step(f"Ranking for {self.pool.side.label.lower()}s", len(queries)) as advance:
             for start in range(0, len(queries), size := max(1, _GROUP_PAIRS // finalists)):
-                group = []
-                for found in self.finder.candidates(queries[start : start + size], count):
+                group, asked = [], queries[start : start + size]
+                for found in search.candidates(asked, count):
                     blend = self.ranker.blended(found)
                     group.append(found.adding({"blend": blend}).top(blend, finalists))
                     advance(len(found.queries))
-                yield self.scored(Pairs.join(group))
+                yield self.scored(Pairs.join(group).in_order(asked))
 
     def scored(self, pairs: Pairs) -> Pairs:
         pairs = self.networks.add(pairs, self.ranker.neural)

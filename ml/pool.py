@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from graphdb.schema import APPLIED_TO, DECLINED, JOB, MEMBER, NodeType
@@ -64,11 +65,24 @@ class Pool:
 
     def too_far(self, queries: np.ndarray) -> np.ndarray:
         """[queries]: how many targets the location filter removes."""
+        return self.count_wanted(queries, within_reach=False)
+
+    def count_wanted(self, queries: np.ndarray, *, within_reach: bool) -> np.ndarray:
+        """[queries]: the wanted targets on one side of the filter. Those of a location are counted as one."""
+        listed = self.snapshot.nodes[MEMBER]["listed"].to_numpy(bool)
+        wanted = listed if self.side == JOB else np.ones(self.width, bool)
+        wanted = wanted if self.among is None else wanted & self.among
+        firsts, copies = self._locations
+        counts = np.bincount(copies[wanted], minlength=len(firsts))
 
         def count(block: slice) -> np.ndarray:
-            return np.count_nonzero(self.wanted(queries[block]) > self.within_reach(queries[block]), axis=1)
+            counted = self.within_reach(queries[block], firsts) == within_reach
+            rows, answered = self._answered[queries[block]].nonzero()
+            gone = rows[wanted[answered] & counted[rows, copies[answered]]]
+            return counted @ counts - np.bincount(gone, minlength=len(counted))
 
-        return np.concatenate([queries[:0], *in_blocks(count, len(queries), self.width)])
+        found = np.concatenate([queries[:0], *in_blocks(count, len(queries), len(firsts))])
+        return found if self.side == JOB else found * listed[queries]
 
     def distance(self, queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """Kilometres, or NaN."""
@@ -83,6 +97,13 @@ class Pool:
             flipped(self.snapshot.matrix(APPLIED_TO) + self.snapshot.matrix(DECLINED)), self.jobs.rows
         )
         return (by_job if self.side == JOB else flipped(by_job)).astype(bool)
+
+    @cached_property
+    def _locations(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first target at each distinct location, and for every target which location is its."""
+        table = self.snapshot.nodes[MEMBER] if self.side == JOB else self.jobs.table
+        copies = pd.factorize(table["locations"].map(tuple))[0]
+        return np.unique(copies, return_index=True)[1], copies
 
     @cached_property
     def _commutes(self) -> Commutes:

@@ -43,6 +43,10 @@ class Finder:
         chosen = Pairs(queries, np.zeros_like(queries), targets, np.ones(targets.shape, bool), {}, {})
         return self._with_values(chosen, self.evaluator(queries))
 
+    def sides(self, signal: Signal) -> tuple[Matrix, Matrix]:
+        """The queries' rows, then the targets'."""
+        return (signal.jobs, signal.members) if self.pool.side == JOB else (signal.members, signal.jobs)
+
     def evaluator(self, queries: np.ndarray) -> Callable[[str], np.ndarray]:
         """From a signal's name to its [queries, targets] values, which are 0 for an ineligible pair."""
         ineligible = np.flatnonzero(~self.pool.eligible(queries, self._columns))
@@ -92,10 +96,7 @@ class Finder:
     @cached_property
     def _factors(self) -> dict[str, tuple[Matrix, Targets]]:
         """Signals share matrices, and each is transposed once."""
-        sides = {
-            s.name: (s.jobs, s.members) if self.pool.side == JOB else (s.members, s.jobs)
-            for s in self.signals
-        }
+        sides = {signal.name: self.sides(signal) for signal in self.signals}
         distinct = {id(targets): targets for _, targets in sides.values()}
         shared = {key: Targets(m if self.targets is None else m[self.targets]) for key, m in distinct.items()}
         return {name: (queries, shared[id(targets)]) for name, (queries, targets) in sides.items()}

@@ -6,6 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 
+def in_form(feature: str, values: np.ndarray, best: np.ndarray | float) -> np.ndarray:
+    """`signal` is its values, `signal/best` their share of the best, and `signal/root` the root of that."""
+    if not (form := feature.partition("/")[2]):
+        return values
+    share = np.clip(values / np.maximum(best, 1e-12), -1, 1)
+    return share if form == "best" else np.sqrt(share.clip(min=0))
+
+
 @dataclass(frozen=True, eq=False)
 class Pairs:
     queries: np.ndarray
@@ -22,17 +30,10 @@ class Pairs:
     """[queries, 1] for each signal: its highest value in the query's whole pool."""
 
     def feature(self, name: str) -> np.ndarray:
-        """`signal` is its value, `signal/best` its share of the best, and `signal/root` the root of that.
-
-        A signal that this data cannot give is 0.
-        """
-        signal, _, form = name.partition("/")
-        if signal not in self.values:
+        """A signal that this data cannot give is 0."""
+        if (signal := name.partition("/")[0]) not in self.values:
             return np.zeros(self.targets.shape, np.float32)
-        if not form:
-            return self.values[signal]
-        share = np.clip(self.values[signal] / np.maximum(self.best[signal], 1e-12), -1, 1)
-        return share if form == "best" else np.sqrt(share.clip(min=0))
+        return in_form(name, self.values[signal], self.best.get(signal, 1))
 
     def features(self, names: Sequence[str]) -> np.ndarray:
         """[valid pairs, names]"""
@@ -64,6 +65,12 @@ class Pairs:
         return Pairs(
             self.queries[rows], self.too_far[rows], self.targets[rows], self.valid[rows], values, best
         )
+
+    def in_order(self, queries: np.ndarray) -> "Pairs":
+        """`queries` are the same as its own."""
+        if np.array_equal(queries, self.queries):
+            return self
+        return self.rows(self.queries.argsort()[queries.argsort().argsort()])
 
     @staticmethod
     def join(parts: Sequence["Pairs"]) -> "Pairs":
