@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ import pytest
 
 from app.cli import main
 from app.workspace import Workspace
-from graphdb.connection import Graph
+from graphdb.connection import Address, Graph
 from graphdb.server import LocalServer
+from tests import releases
 
 for variable in [name for name in os.environ if name.upper().startswith("NEARHIRE_")]:
     del os.environ[variable]
@@ -28,6 +29,20 @@ class Result(NamedTuple):
     stderr: str
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--neo4j", metavar="VERSION", help="A later release to start as the user's own server. Needs Maven."
+    )
+
+
+def _home_on(address: Address, home: Path) -> Workspace:
+    """Its settings name that server as the user's own."""
+    (home / "settings.toml").write_text(
+        f'neo4j_uri = "{address.uri}"\nneo4j_password = "{address.password}"\n'
+    )
+    return Workspace(home)
+
+
 @pytest.fixture(scope="session")
 def small() -> Path:
     """Input tables of 11 members and 4 jobs."""
@@ -35,24 +50,34 @@ def small() -> Path:
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[LocalServer]:
+def new_server(
+    pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Callable[[], LocalServer]]:
+    """Starts an empty server of the release under test, which runs until the tests end."""
+    version = pytestconfig.getoption("neo4j")
+    jars = version and releases.jars_of(version, pytestconfig.cache.mkdir("maven"))
+    with ExitStack() as running:
+
+        def start() -> LocalServer:
+            folder = tmp_path_factory.mktemp("neo4j")
+            server = releases.LaterRelease(folder, jars) if jars else LocalServer(folder)
+            running.callback(server.stop)
+            server.start()
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def server(new_server: Callable[[], LocalServer]) -> LocalServer:
     """One running server for the whole test run."""
-    server = LocalServer(tmp_path_factory.mktemp("neo4j"))
-    try:
-        server.start()
-        yield server
-    finally:
-        server.stop()
+    return new_server()
 
 
 @pytest.fixture
 def workspace(server: LocalServer, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workspace]:
     """A fresh home whose settings name the shared server, emptied, as the user's own."""
-    home, address = tmp_path_factory.mktemp("home"), server.start()
-    (home / "settings.toml").write_text(
-        f'neo4j_uri = "{address.uri}"\nneo4j_password = "{address.password}"\n'
-    )
-    workspace = Workspace(home)
+    workspace = _home_on(address := server.start(), tmp_path_factory.mktemp("home"))
     with closing(Graph(address)) as graph:
         graph.write("MATCH (n) DETACH DELETE n")
         for index in graph.read("SHOW VECTOR INDEXES YIELD name"):
@@ -93,14 +118,18 @@ def run_cli(workspace: Workspace, monkeypatch: pytest.MonkeyPatch) -> Callable[.
 
 
 @pytest.fixture(scope="session")
-def trained(small: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workspace]:
+def trained(
+    small: Path, request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Workspace]:
     """The small case, loaded and trained under default settings on a server of its own. Only read it."""
     from app.workflows import loading, training
 
-    workspace = Workspace(tmp_path_factory.mktemp("trained"))
+    home = tmp_path_factory.mktemp("trained")
+    later = request.config.getoption("neo4j") and request.getfixturevalue("new_server")()
+    workspace = _home_on(later.start(), home) if later else Workspace(home)
     try:
         loading.load(workspace, [small])
         training.train(workspace)
         yield workspace
     finally:
-        workspace.server.stop()
+        (later or workspace.server).stop()
