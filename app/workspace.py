@@ -10,12 +10,14 @@ from functools import cached_property
 from pathlib import Path
 
 from app.settings import Settings, default_home, read_settings
-from graphdb import disk, loads, revision
+from graphdb import disk, folders, loads, revision
 from graphdb.connection import Address, Graph
 from graphdb.lease import Lease, held
 from graphdb.locks import Lock
 from graphdb.migrations import migrate
 from graphdb.server import LocalServer
+
+_SCRATCH = "files"
 
 
 class Workspace:
@@ -78,8 +80,17 @@ class Workspace:
     @contextmanager
     def writing(self, wait: float | None = None) -> Iterator[None]:
         """Wait for any other load or training of this home to end, and hold later ones off."""
+        nested = self._writer.is_mine
         with disk.explained(self.home), self._writer.held(wait):
+            if not nested:
+                folders.sweep(self.home, _SCRATCH)
             yield
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """`writing`, with a private folder for personal data. After a kill, the next writer deletes it."""
+        with self.writing(), folders.staging(self.home, _SCRATCH) as folder:
+            yield folder
 
     @contextmanager
     def publishing(self, wait: float | None = None) -> Iterator[Lease]:

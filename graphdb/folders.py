@@ -11,13 +11,18 @@ STAGING = ".nearhire-staging-"
 @contextmanager
 def staging(parent: Path, owner: str = "") -> Iterator[Path]:
     """An empty, private folder in `parent`. It replaces any that a killed run of this `owner` left."""
-    for leftover in parent.glob(f"{STAGING}{owner}*"):
-        shutil.rmtree(leftover, ignore_errors=True)
+    sweep(parent, owner)
     (folder := parent / f"{STAGING}{owner}").mkdir(mode=0o700)
     try:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def sweep(parent: Path, owner: str = "") -> None:
+    """Delete the staging folders that a killed run of this `owner` left."""
+    for leftover in parent.glob(f"{STAGING}{owner}*"):
+        shutil.rmtree(leftover, ignore_errors=True)
 
 
 def swap(target: Path, replacement: Path) -> None:

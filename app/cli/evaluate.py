@@ -12,6 +12,7 @@ from app.cli.options import workspace
 from app.cli.output import Format, FormatOption, Row, print_rows
 from app.cli.terminal import remark
 from app.cli.train import DeviceOption
+from graphdb import drafts
 from graphdb.schema import JOB, MEMBER
 from ml.config import Device
 from ml.evaluation.plan import Negatives, Plan, Protocol, Task, chosen
@@ -85,8 +86,9 @@ def evaluate(
         print_rows(list(evaluating.records(comparisons)), format)
     report = evaluating.report_file(home)
     if out and out.resolve() != report:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        report = shutil.copyfile(report, out)
+        with drafts.replacing(out) as draft:
+            shutil.copyfile(report, draft)
+        report = out
     remark(f"The report is {report}, and the explorer shows it under Evaluation.")
 
 

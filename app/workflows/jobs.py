@@ -3,8 +3,6 @@
 import json
 import secrets
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from app.workflows import loading
 from app.workflows.requests import Posting
@@ -53,8 +51,8 @@ def set_closed(workspace: Workspace, job: Job, closed: bool) -> None:
 
 def _load(workspace: Workspace, job: Job, **tables: list[Row]) -> None:
     """Under the job's own source, so that a sync of that source can still remove it."""
-    with TemporaryDirectory(dir=workspace.home) as folder:
+    with workspace.scratch() as folder:
         for table, rows in tables.items():
             if rows:
-                Path(folder, f"{table}.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
-        loading.load(workspace, [Path(folder)], LoadOptions(source=next(iter(job.sources), _SOURCE)))
+                (folder / f"{table}.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
+        loading.load(workspace, [folder], LoadOptions(source=next(iter(job.sources), _SOURCE)))

@@ -1,4 +1,4 @@
-"""Loading files that arrive as names and bytes. They lie in a temporary folder while they are read."""
+"""Loading files that arrive as names and bytes. They lie in the home while they are read."""
 
 import itertools
 import os
@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from app.workflows import loading
@@ -44,16 +43,16 @@ def load(
     *,
     may_remove_many: bool = False,
 ) -> Report:
-    """No message names the temporary folder. The counts go by input table."""
-    with TemporaryDirectory(prefix="nearhire-") as scratch:
-        folder = Path(scratch, "upload")
+    """No message names the scratch folder. The counts go by input table."""
+    with workspace.scratch() as scratch:
+        folder = scratch / "upload"
         folder.mkdir()
         # A zip is named by itself, since the tables of one that lies beside other files are passed over.
-        archives = [_save(file, Path(scratch)) for file in files if file.name.lower().endswith(".zip")]
+        archives = [_save(file, scratch) for file in files if file.name.lower().endswith(".zip")]
         loose = [_save(file, folder) for file in files if not file.name.lower().endswith(".zip")]
         paths = [*archives, folder] if loose else archives
         if mapping:
-            options = replace(options, mapping=_save(mapping, Path(scratch)))
+            options = replace(options, mapping=_save(mapping, scratch))
 
         def plain(text: str) -> str:
             inside = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "the upload")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import platformdirs
 from filelock import FileLock
 
+from graphdb import drafts
 from graphdb.errors import NearhireError
 from graphdb.progress import step
 
@@ -79,9 +80,8 @@ def _download(client: "httpx.Client", jar: Jar, folder: Path) -> None:
             fault = str(error) or type(error).__name__
             continue
         if jar.matches(response.content):
-            partial = folder / f"{jar.name}.part"
-            partial.write_bytes(response.content)
-            partial.replace(folder / jar.name)
+            with drafts.replacing(folder / jar.name) as draft:
+                draft.write_bytes(response.content)
             return
         fault = "its SHA-256 is not the pinned one" if response.is_success else f"HTTP {response.status_code}"
     raise NearhireError(

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphdb import disk, folders
+from graphdb import disk, drafts, folders
 from graphdb.connection import Address, Graph
 from graphdb.errors import HaltedError, NearhireError
 from graphdb.locks import Lock
@@ -127,10 +127,8 @@ class LocalServer:
     def _reset_password(self) -> None:
         self.stop()
         self._drop_system_database()
-        draft = self.password_file.with_suffix(".part")
-        draft.touch(mode=0o600)
-        draft.write_text(secrets.token_hex(24))
-        draft.replace(self.password_file)
+        with drafts.replacing(self.password_file, private=True) as draft:
+            draft.write_text(secrets.token_hex(24))
 
     def _drop_system_database(self) -> None:
         """It holds the password, and nothing of the graph. Neo4j makes it again."""

@@ -1,13 +1,14 @@
 """The workflows behind the Data and models page."""
 
 import shutil
-import tempfile
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
 import pytest
 
-from app.workflows import inventory, tasks, uploading
+from app.workflows import inventory, loading, tasks, uploading
 from app.workflows.uploading import Upload
 from etl.options import LoadOptions
 from graphdb.errors import NearhireError
@@ -29,10 +30,7 @@ def test_the_check_writes_nothing_and_names_files_as_the_user_did(workspace):
     assert inventory.contents(workspace).items() >= {"People": 2, "Connections": 1}.items()
 
 
-def test_no_name_leads_out_of_the_temporary_folder(workspace, tmp_path, monkeypatch):
-    scratch = tmp_path / "a" / "b"
-    scratch.mkdir(parents=True)
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+def test_no_name_leads_out_of_the_scratch_folder(workspace, tmp_path):
     names = [
         "../../members.csv",
         str(tmp_path / "members.csv"),
@@ -43,7 +41,35 @@ def test_no_name_leads_out_of_the_temporary_folder(workspace, tmp_path, monkeypa
     files += [Upload(name, b"\0") for name in ("..", "", "a\0b")]
     uploading.load(workspace, files, LoadOptions())
     assert inventory.contents(workspace)["People"] == 4
-    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+    assert [*tmp_path.iterdir(), *workspace.home.rglob("*.csv")] == []
+
+
+_KILLED = """
+import os, sys
+from pathlib import Path
+from app.workflows import jobs, loading, uploading
+from app.workspace import Workspace
+
+home = Workspace(Path(sys.argv[1]))
+loading.load = lambda *_: os._exit(9)
+"""
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "uploading.load(home, [uploading.Upload('members.csv', b'id,name\\nz,Zora')], None)",
+        "jobs.save(home, jobs.Job('', 'Assistant to Zora'))",
+    ],
+)
+def test_the_next_writer_deletes_what_a_killed_upload_or_job_save_left(workspace, small, work):
+    def traces():
+        return [path for path in workspace.home.rglob("*") if path.is_file() and b"Zora" in path.read_bytes()]
+
+    assert subprocess.run([sys.executable, "-c", _KILLED + work, workspace.home]).returncode == 9
+    assert traces()
+    loading.load(workspace, [small])
+    assert traces() == []
 
 
 def test_an_archive_a_document_and_a_mapped_export_load_together(workspace, small, tmp_path):
