@@ -1,5 +1,7 @@
 """On the user's own server, nothing of theirs is changed, however much it looks like nearhire's."""
 
+import pytest
+
 from app.workflows import loading, training
 from app.workflows.refreshing import refresh
 from etl.options import LoadOptions
@@ -20,6 +22,8 @@ _INDEXES = {
     "their_vectors": "VECTOR INDEX their_vectors FOR (n:Member) ON n.embedding "
     "OPTIONS {indexConfig: {`vector.dimensions`: 2}}",
     "their_runs": "INDEX their_runs FOR (n:Run) ON n.outcome",
+    "their_ids": "INDEX their_ids FOR (n:Member) ON n.id",
+    "their_keys": "CONSTRAINT their_keys FOR (n:School) REQUIRE n.id IS UNIQUE",
 }
 
 
@@ -32,9 +36,18 @@ def theirs(graph):
     ), graph.read("SHOW INDEXES YIELD name, createStatement WHERE name IN $names", names=list(_INDEXES))
 
 
+@pytest.fixture
+def graph(workspace):
+    yield workspace.graph
+    for drop in ("INDEX their_runs", "INDEX their_ids", "CONSTRAINT their_keys"):
+        workspace.graph.write(f"DROP {drop} IF EXISTS")
+
+
 def test_their_nodes_relationships_and_indexes_survive(workspace, graph, small, tmp_path, monkeypatch):
     monkeypatch.setattr(writing, "BATCH", 50)
     graph.write(_ALIKE)
+    for ours in ("nearhire_member_id", "nearhire_school_id"):  # from earlier tests
+        graph.write(f"DROP INDEX {ours} IF EXISTS")
     for index in _INDEXES.values():
         graph.write(f"CREATE {index}")
     before = theirs(graph)
@@ -49,4 +62,4 @@ def test_their_nodes_relationships_and_indexes_survive(workspace, graph, small, 
     loading.accept_unfinished(home)
 
     assert theirs(graph) == before
-    graph.write("DROP INDEX their_runs")
+    assert len(before[1]) == len(_INDEXES)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import neo4j
+import py2neo
 import pytest
 
 from graphdb.schema import NODE_TYPES
@@ -46,6 +47,18 @@ def test_another_client_reads_embeddings_and_scores_with_plain_cypher(trained):
             assert all(
                 {"rank", "score", "csagnn_score", "model_version", "scored_at"} <= set(e) for e in entries
             )
+
+
+def test_py2neo_reads_the_stored_scores(ask, trained):
+    address = trained.graph.address
+    client = py2neo.Graph(address.uri, auth=(address.user, address.password))
+    job = client.nodes.match("Job", id="j1").first()
+    entries = sorted(client.match((job, None), "TOP_CANDIDATE"), key=lambda entry: entry["rank"])
+    assert [(entry.end_node["id"], entry["score"]) for entry in entries] == [
+        (row["member_id"], row["score"]) for row in ask("match", "--job", "j1", "--top", 25)
+    ]
+    assert entries[0]["scored_at"].year > 2000 and len(entries[0].end_node["embedding"]) == 64
+    client.service.connector.close()
 
 
 def test_connections_rank_people_whose_profiles_are_empty(ask):

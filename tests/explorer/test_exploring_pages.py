@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import Browser, Frame, Page, expect
 
+from app.workflows import loading
 from app.workspace import Workspace
+from graphdb import loads
 from tests.explorer.browsing import serving, settle, visit
 
 CY = "document.getElementById('cy')?._cyreg?.cy"
@@ -114,6 +116,20 @@ def test_the_data_page_describes_the_model(page):
     visit(page, "/data")
     expect(page.get_by_text(re.compile("Trained (just now|.* ago) on"))).to_be_visible()
     expect(page.get_by_text("a fixed blend of text, skills and network")).to_have_count(2)
+
+
+def test_the_data_page_warns_of_an_unfinished_load_until_it_is_accepted(page, home):
+    with home.publishing() as lease:
+        loads.begin(lease, loads.Load("ats", ["members"], False, "digest", home.place))
+    try:
+        visit(page, "/data")
+        expect(page.get_by_role("alert").first).to_contain_text(
+            re.compile(r"members from the source 'ats'.* is unfinished.*nearhire db accept")
+        )
+    finally:
+        loading.accept_unfinished(home)
+    visit(page, "/data")
+    expect(page.get_by_text("is unfinished")).to_have_count(0)
 
 
 def test_an_empty_database_takes_an_upload_and_then_asks_for_training(
