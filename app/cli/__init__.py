@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -76,13 +77,23 @@ def main() -> None:
         with shown_by(progress_bar):
             cli()
     except (NearhireError, OSError) as error:
-        remark(f"Error: {error}", "red")
+        remark(f"Error: {_sentence(error)}", "red")
         sys.exit(1)
+
+
+def _sentence(error: Exception) -> str:
+    """A draft or a staging folder is ours, and means nothing to the user, who chose the folder it is in."""
+    if not (isinstance(error, OSError) and error.filename):
+        return str(error)
+    path = Path(str(error.filename))
+    return f"{error.strerror}: {path.parent if path.name.startswith('.nearhire-') else path}"
 
 
 def script() -> None:
     """The installed command. It exits without taking torch's objects apart, which takes over a second."""
     code = 1
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe is in a code page that lacks most names
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
 
     @atexit.register  # first, and so it runs last
     def leave() -> None:

@@ -34,6 +34,8 @@ def erase(
     remark(f"Members erased: {erasure.members:,}. Other texts that named them: {erasure.redacted:,}.")
     if erasure.members:
         remark("Run `nearhire refresh` to score everyone without them.")
-        remark("Backups, Neo4j's own files and trained weights are cleared as docs/privacy.md says.", "dim")
+        remark(
+            "Backups, Neo4j's own files and trained weights keep traces: see Privacy in the manual.", "dim"
+        )
     for note in erasure.notes:
         remark(note, "yellow")

@@ -39,6 +39,7 @@ def card(card: Card, job: Job, rank: int, path: Introduction | None = None) -> s
     introducers = wording.introducers(card, path)
     met = chips([f"✓ {skill}" for skill in card.met], "good", _MET)
     missing = chips(card.missing, "absent", _MISSING)
+    missing = missing and f'<span class="muted">Does not list</span>{missing}'
     return (
         f'<div class="card">{heading(card, rank)}<div>{html(wording.reason(card, job))}</div>'
         f'<div class="chips">{met}{missing}</div>'

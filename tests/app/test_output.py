@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -56,3 +59,18 @@ def test_json_is_strict_and_loses_no_text(capsys):
 def test_a_column_that_the_first_row_lacks_is_printed(capsys):
     print_rows([{"a": 1}, {"a": 2, "b": True}], Format.csv)
     assert capsys.readouterr().out == "a,b\n1,\n2,true\n"
+
+
+def test_a_pipe_gets_utf_8_whatever_the_locale(workspace):
+    command = [sys.executable, "-c", "from app.cli import script; script()", "--home", workspace.home]
+    printed = subprocess.check_output(
+        [*command, "query", "RETURN 'Łukasz' AS name", "--format", "csv"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert printed.decode().split() == ["name", "Łukasz"]
+
+
+def test_a_refusal_of_the_system_names_the_users_path(run_cli, tmp_path):
+    (file := tmp_path / "file").touch()
+    result = run_cli("db", "status", home=file / "home")
+    assert (result.code, result.stderr) == (1, f"Error: Not a directory: {file / 'home'}\n")

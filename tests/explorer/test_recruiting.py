@@ -1,6 +1,7 @@
 """A recruiter's day, in a real browser."""
 
 import csv
+import re
 from pathlib import Path
 
 from playwright.sync_api import Locator, Page, expect
@@ -96,6 +97,7 @@ def test_working_through_a_list(page: Page, home: Workspace) -> None:
     expect(page.locator("[class*=st-key-found] button")).to_have_count(1)  # the other one is closed
     press(page, "Data Engineer")
     expect(card(page, "Dana Weiß")).to_contain_text("Chidi Okafor can introduce, through Bo Lindqvist")
+    expect(card(page, "Bo Lindqvist").locator(".chips")).to_have_text(re.compile("^Does not list"))
     assert page.url.endswith("?job=j1")
 
     for name in ("Ana Ribeiro", "Dana Weiß"):
@@ -118,6 +120,12 @@ def test_working_through_a_list(page: Page, home: Workspace) -> None:
     press(card(page, "Ana Ribeiro"), "More like this")
     expect(card(page, "Ana Ribeiro")).to_have_count(0)
     expect(card(page, "Chidi Okafor")).to_be_visible()
+
+
+def test_a_shortlist_names_the_same_introducer_as_the_list(page: Page, home: Workspace) -> None:
+    shortlisting.move(home, "j1", "007", "saved")
+    visit(page, "/shortlists?job=j1")
+    expect(page.locator(".introducers")).to_have_text("Chidi Okafor can introduce, through Bo Lindqvist")
 
 
 def test_blind_mode_hides_names_from_page_to_page(page: Page, home: Workspace) -> None:

@@ -14,7 +14,7 @@ from app.workflows import database
 from graphdb import folders
 from graphdb.connection import Graph
 from graphdb.errors import NearhireError
-from graphdb.server import LocalServer, ServerOptions, Status, offline
+from graphdb.server import LocalServer, ServerOptions, Status, jars, offline
 
 
 def test_it_listens_on_one_loopback_port_and_reports_to_nobody(server, graph):
@@ -22,6 +22,14 @@ def test_it_listens_on_one_loopback_port_and_reports_to_nobody(server, graph):
     assert {tuple(one.laddr) for one in sockets} == {("127.0.0.1", urlsplit(server.start().uri).port)}
     settings = graph.read("SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value")
     assert settings == [{"value": "false"}] * 2
+
+
+def test_the_server_is_the_release_under_test(graph, pytestconfig):
+    later = pytestconfig.getoption("neo4j")
+    kernel = graph.read("CALL dbms.components() YIELD name, versions WHERE name =~ 'Neo4j.*' RETURN versions")
+    assert kernel == [{"versions": [later or jars.VERSION]}]
+    if later:
+        assert graph.read("LET cypher = 25 RETURN cypher") == [{"cypher": 25}]
 
 
 def test_the_password_is_required_and_private(server):

@@ -13,6 +13,7 @@ from app.explorer.text import counted, dotted, html, markdown
 from app.workflows import candidates, jobs, shortlisting
 from app.workspace import Workspace
 from graphdb.cards import Card
+from graphdb.introductions import Introduction
 from graphdb.jobs import Job
 from graphdb.shortlists import REJECTED, STAGES, Entry
 
@@ -61,8 +62,11 @@ def _shortlist(job: Job) -> None:
     )
     shown = [p for p in people if (p[0].stage != REJECTED if wanted == _ACTIVE else p[0].stage == wanted)]
     page = st.pagination(-(-len(shown) // _PAGE)) if len(shown) > _PAGE else 1
-    for entry, card in shown[(page - 1) * _PAGE : page * _PAGE]:
-        _entry(job, entry, card, stages)
+    shown = shown[(page - 1) * _PAGE : page * _PAGE]
+    distant = [card.id for _, card in shown if not card.introducers]
+    paths = candidates.best_paths(workspace(), job.id, distant) if job.has_insiders and distant else {}
+    for entry, card in shown:
+        _entry(job, entry, card, stages, paths.get(card.id))
 
 
 def _exports(job: Job, lines: list[spreadsheets.Line]) -> None:
@@ -77,7 +81,7 @@ def _exports(job: Job, lines: list[spreadsheets.Line]) -> None:
         )
 
 
-def _entry(job: Job, entry: Entry, card: Card, stages: list[str]) -> None:
+def _entry(job: Job, entry: Entry, card: Card, stages: list[str], path: Introduction | None) -> None:
     def writes(change: Callable[[Workspace, str, str, str], None], value: str) -> dict:
         """The key holds the stored value, so that the widget follows another user's edit."""
         key = f"{change.__name__}-{job.id}-{card.id}-{value}"
@@ -85,7 +89,7 @@ def _entry(job: Job, entry: Entry, card: Card, stages: list[str]) -> None:
 
     with st.container(border=True, key=f"entry-{card.id}"):
         who, work = st.columns(2)
-        who.html(f'<div class="card">{cards.heading(card, stage=False)}{_facts(entry, card)}</div>')
+        who.html(f'<div class="card">{cards.heading(card, stage=False)}{_facts(entry, card, path)}</div>')
         with work.container(horizontal=True):
             st.selectbox(
                 "Stage",
@@ -111,7 +115,7 @@ def _entry(job: Job, entry: Entry, card: Card, stages: list[str]) -> None:
             )
 
 
-def _facts(entry: Entry, card: Card) -> str:
+def _facts(entry: Entry, card: Card, path: Introduction | None) -> str:
     contacts = []
     if entry.email and not session.blind():
         contacts.append(html(entry.email))
@@ -121,7 +125,7 @@ def _facts(entry: Entry, card: Card) -> str:
     lines = {
         "contacts": dotted(*contacts),
         "muted": html(f"Approached on {entry.approached_on}") if entry.approached_on else "",
-        "introducers": html(wording.introducers(card)),
+        "introducers": html(wording.introducers(card, path)),
     }
     return "".join(f'<div class="{style}">{line}</div>' for style, line in lines.items() if line)
 
