@@ -12,7 +12,20 @@ import numpy as np
 
 from benchmarks.speed.harness import Result, Row, apart, clock, watching
 
-_STEPS = [(1, 5), (1, 10), (1, 15), (1, 25), (2, 20), (2, 30), (3, 30), (5, 25), (7, 25), (10, 25)]
+_STEPS = [
+    (1, 10),
+    (1, 15),
+    (1, 20),
+    (1, 30),
+    (1, 40),
+    (1, 50),
+    (1, 60),
+    (1, 70),
+    (2, 45),
+    (3, 40),
+    (4, 40),
+    (10, 25),
+]
 _CLOSE = 0.002
 
 

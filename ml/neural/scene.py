@@ -88,7 +88,7 @@ class Scene:
         """For [people, members], each person's row of the sampler's table."""
         degrees = np.diff(self.snapshot.matrix(CONNECTED_TO).indptr)
         order = degrees.argsort(kind="stable").astype(np.int32)
-        by_closeness = flipped(flipped(known)[order])  # transposing sorts each row, in linear time
+        by_closeness = known.tocsc()[:, order].tocsr()  # converting sorts each row, in linear time
         return self.tensor(leading(order[by_closeness.indices], by_closeness.indptr, _CONNECTIONS))
 
     @cached_property

@@ -6,7 +6,6 @@ No parameter belongs to a node, so the same weights embed any graph.
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import torch
@@ -145,8 +144,8 @@ class Whin(nn.Module):
         """
         parts = sources, self.relations.weight[relation], targets
         weight, bias = self.decoder[0].parameters()
-        hidden = reduce(torch.add, map(linear, parts, weight.chunk(3, dim=1)), bias)
-        decoded = self.decoder[1:](hidden).squeeze(-1)
+        source, kind, target = map(linear, parts, weight.chunk(3, dim=1))
+        decoded = self.decoder[1:](source + (kind + bias) + target).squeeze(-1)
         return decoded + (sources * targets).sum(dim=-1) / sources.shape[-1] ** 0.5
 
     def _inputs(self, label: str, texts: Tensor, means: Mapping[EdgeType, Mean]) -> Tensor:
