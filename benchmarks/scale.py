@@ -1,4 +1,4 @@
-"""A large sample from files to stored scores, through the installed command, and what approximate search loses.
+"""A large sample from files to stored scores, through the command line, and approximate search's recall.
 
     python -m benchmarks.scale FOLDER [load] [train] [recall] [--size 10x] [--seed N]
 
