@@ -7,11 +7,9 @@ Groups and shortlists are bounded, so the cost grows with the queries plus the t
 
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import MiniBatchKMeans
-from sklearn.utils.extmath import safe_sparse_dot
 from threadpoolctl import threadpool_limits
 
-from ml.matrices import Matrix, damped, incidence, largest, nearest, unit_rows
+from ml.matrices import Matrix, damped, flipped, incidence, largest, nearest, product, unit_rows
 
 EXACT_PAIRS = 10**9
 _GROUPS, _GROUP_SIZE = 192, 256
@@ -21,6 +19,8 @@ _SKETCH = 64
 
 def grouped(features: np.ndarray) -> sparse.csr_array:
     """[groups, rows]: each group's rows, with weights that average them. No group is empty."""
+    from sklearn.cluster import MiniBatchKMeans  # slow to import, and seldom needed
+
     count = int(np.clip(len(features) // _GROUP_SIZE, 1, _GROUPS))
     with threadpool_limits(1):  # so that every process finds the same groups
         labels = MiniBatchKMeans(count, batch_size=4096, max_iter=5, random_state=0).fit_predict(features)
@@ -34,7 +34,7 @@ def shortlist_length(targets: int) -> int:
 
 def mean_scores(groups: sparse.csr_array, queries: Matrix, targets: Matrix) -> np.ndarray:
     """[groups, targets]. The targets are large, so they are neither transposed nor copied."""
-    return np.ascontiguousarray((targets @ safe_sparse_dot(groups, queries, dense_output=True).T).T)
+    return np.ascontiguousarray(product(targets, flipped(groups @ queries)).T)
 
 
 def roughly_nearest(queries: Matrix, targets: Matrix, count: int) -> sparse.csr_array:

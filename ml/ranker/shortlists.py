@@ -70,6 +70,7 @@ class Shortlists:
             leaders.append(places)
             for feature, weight in (self.ranker.blend or FIXED_BLEND).items():
                 if feature.partition("/")[0] == signal.name:
-                    odds += weight * in_form(feature, values, best[:, :1])
+                    for row, own, top in zip(odds, values, best[:, 0], strict=True):  # a row fits the cache
+                        row += weight * in_form(feature, own, top)
         chosen = largest(odds, probing.shortlist_length(pool.width))[1]
         return list(map(np.unique, np.hstack([chosen, *leaders])))
