@@ -107,7 +107,7 @@ class Ranking:
     def shortlists(self) -> Shortlists | None:
         """Where the pool is too large for exact search."""
         pool = self.pool
-        if pool.among is not None or len(pool.jobs) * pool.snapshot.count(MEMBER) <= pool.config.exact_pairs:
+        if len(pool.jobs) * pool.snapshot.count(MEMBER) <= pool.config.exact_pairs:
             return None
         own = self.networks.side.embeddings if pool.side == JOB else self.matcher.scene.embeddings(MEMBER)
         return Shortlists(self.finder, self.ranker, own.cpu().numpy())
