@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from graphdb import revision
 from graphdb.connection import Graph, Row
-from graphdb.schema import JOB, OWNED, NodeType
+from graphdb.schema import COMPANY, JOB, OWNED, SKILL, NodeType
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,17 @@ def names(graph: Graph, node: NodeType, ids: Sequence[str]) -> tuple[str, ...]:
         uids=[node.uid(id) for id in ids],
     )
     return tuple(row["name"] for row in rows)
+
+
+def linked(graph: Graph, id: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The ids of its skills, and of its company."""
+    rows = graph.read(
+        f"""MATCH (:{OWNED} {{uid: $uid}})-[:REQUIRES|POSTED]-(other:{OWNED})
+        RETURN DISTINCT other.id AS id, labels(other) AS labels""",
+        uid=JOB.uid(id),
+    )
+    skills, companies = (tuple(r["id"] for r in rows if n.label in r["labels"]) for n in (SKILL, COMPANY))
+    return skills, companies
 
 
 def take_away(graph: Graph, id: str, fields: Sequence[str], skills: Sequence[str]) -> None:

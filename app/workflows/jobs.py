@@ -8,7 +8,7 @@ from app.workflows import loading
 from app.workflows.requests import Posting
 from app.workspace import Workspace
 from etl.options import LoadOptions
-from graphdb import jobs
+from graphdb import job_edits, jobs, revision
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.jobs import Job
@@ -36,23 +36,29 @@ def save(workspace: Workspace, job: Job, dropped_skills: tuple[str, ...] = ()) -
     row["locations"] = ";".join(job.locations)
     if not job.id:
         row |= {"id": f"job-{secrets.token_hex(4)}", "posted_at": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S}"}
-    _load(workspace, job, jobs=[row], job_skills=[{"job_id": row["id"], "skill": s} for s in job.skills])
+    skills = [{"job_id": row["id"], "skill": skill} for skill in job.skills]
+    _load(workspace, job, row, job_skills=skills)
     stored = read(workspace, row["id"])
     cleared = [field for field in _CLEARABLE if getattr(stored, field) and not row[field].strip()]
     if cleared or dropped_skills:
-        with workspace.writing():
+        with workspace.publishing():
+            before = revision.current(workspace.graph)
             jobs.take_away(workspace.graph, stored.id, cleared, dropped_skills)
+            job_edits.record(workspace.graph, before, stored.id)
     return stored.id
 
 
 def set_closed(workspace: Workspace, job: Job, closed: bool) -> None:
-    _load(workspace, job, jobs=[{"id": job.id, "status": "closed" if closed else "open"}])
+    _load(workspace, job, {"id": job.id, "status": "closed" if closed else "open"})
 
 
-def _load(workspace: Workspace, job: Job, **tables: list[Row]) -> None:
+def _load(workspace: Workspace, job: Job, row: Row, **links: list[Row]) -> None:
     """Under the job's own source, so that a sync of that source can still remove it."""
-    with workspace.scratch() as folder:
-        for table, rows in tables.items():
+    with workspace.publishing(), workspace.scratch() as folder:
+        for table, rows in ({"jobs": [row]} | links).items():
             if rows:
                 (folder / f"{table}.jsonl").write_text("\n".join(map(json.dumps, rows)), "utf-8")
-        loading.load(workspace, [folder], LoadOptions(source=next(iter(job.sources), _SOURCE)))
+        before = revision.current(workspace.graph)
+        report = loading.load(workspace, [folder], LoadOptions(source=next(iter(job.sources), _SOURCE)))
+        if not any(count.type == SKILL.label and count.added for count in report.counts):
+            job_edits.record(workspace.graph, before, row["id"])  # a new skill is sought in everyone's text

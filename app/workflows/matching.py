@@ -6,7 +6,7 @@ from app.workflows import models, showing
 from app.workflows.requests import PoolName, Posting, Request, id_of
 from app.workflows.showing import Via
 from app.workspace import Workspace
-from graphdb import listing, lists, pools, shortlists
+from graphdb import job_edits, listing, lists, pools, shortlists
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from graphdb.schema import ID_COLUMNS, JOB, MEMBER, TOP_CANDIDATE, TOP_JOB, NodeType
@@ -104,8 +104,12 @@ def _stored(
     same_places = (then.location_filter, then.commute_km) == (now.location_filter, now.commute_km)
     usual = replace(request, top=length) == Request(top=length)
     reranked = side == JOB and workspace.settings.fairness.attribute
-    if model.stale or reranked or not (usual and same_places and request.top <= length):
+    if reranked or not (usual and same_places and request.top <= length):
         return []
+    if model.stale:
+        edited = job_edits.since(workspace.graph, model.revision)
+        if side != JOB or edited is None or id in edited:
+            return []
     return lists.one(workspace.graph, relation, id, model.version)
 
 

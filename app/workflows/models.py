@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from app.workspace import Workspace
-from graphdb import registry, revision
+from graphdb import job_edits, registry, revision
 from graphdb.errors import NearhireError
 from graphdb.schema import JOB, MEMBER, Relation
 from ml.config import Device, MatchingConfig
@@ -35,6 +35,8 @@ class Published:
     """Of the snapshot that the stored lists were worked out from."""
     stale: bool
     """Whether the graph has changed since. The stored lists are then out of date, and matching is live."""
+    revision: str
+    """The graph's token at that time."""
     current: bool
     usable: bool
     """Whether the graph has its files."""
@@ -57,6 +59,7 @@ def history(workspace: Workspace) -> list[Published]:
             Report.model_validate_json(node["report"]),
             node.get("fingerprint", ""),
             stale=node["revision"] != token,
+            revision=node["revision"],
             current=node["current"],
             usable=node["usable"],
             reviewed_at=(node.get("reviewed_at") or node["trained_at"]).to_native(),
@@ -119,6 +122,15 @@ def matcher(workspace: Workspace) -> "Matcher":
             graph = material(workspace, current.config, Device.auto, past=False)
             _matchers[workspace] = state, opened(workspace, current.version, graph)
         return _matchers[workspace][1]
+
+
+def before_job_edits(workspace: Workspace) -> tuple["Matcher", set[str]] | None:
+    """The kept matcher, if all that it has missed is edits of single jobs, and those jobs' ids."""
+    if not (kept := _matchers.get(workspace)):
+        return None
+    (version, _, token), matcher = kept
+    edited = job_edits.since(workspace.graph, token)
+    return (matcher, edited) if edited and version == require_published(workspace).version else None
 
 
 def reconsider(workspace: Workspace, job_id: str, member_id: str, answers: Sequence[Relation]) -> None:

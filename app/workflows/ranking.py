@@ -10,9 +10,10 @@ from app.workflows.requests import PoolName, Posting, Request
 from app.workspace import Workspace
 from graphdb import listing
 from graphdb.errors import NearhireError
+from graphdb.jobs import linked, read
 from graphdb.schema import APPLIED_TO, CONNECTED_TO, JOB, MEMBER, NodeType
 from ml.config import Device, ModelName
-from ml.matcher import Ranking
+from ml.matcher import Matcher, Ranking
 from ml.pool import Pool
 from ml.recommenders.default import Ranked
 from ml.recommenders.protocol import Scores
@@ -36,12 +37,27 @@ def prepare(
     workspace: Workspace, side: NodeType, query: Query, request: Request
 ) -> tuple[Ranking, np.ndarray]:
     """The published model's ranking for a request, and the query's number in it, as an array of one."""
-    matcher = models.matcher(workspace)
+    matcher, query = _matcher_for(workspace, side, query)
     matcher = matcher if request.network else matcher.unconnected
     if isinstance(query, str) and request.pool != PoolName.new:
         matcher = matcher.forgetting(side, row_of(matcher.snapshot, side, query))
     pool, queries = _pool(workspace, matcher.snapshot, matcher.open_jobs, side, query, request)
     return Ranked.by(matcher, ModelName(Spec.parse(request.model).name), pool).ranking, queries
+
+
+def _matcher_for(workspace: Workspace, side: NodeType, query: Query) -> tuple[Matcher, Query]:
+    """Reading the graph again takes long, and one job's list can do without the edits of other jobs.
+
+    A job that has just been saved has no applications, so it ranks as its description did.
+    """
+    if side == JOB and query is not None and (kept := models.before_job_edits(workspace)):
+        matcher, edited = kept
+        if isinstance(query, Posting) or query not in edited:
+            return matcher, query
+        if matcher.snapshot.find(JOB, [query])[0] < 0 and (job := read(workspace.graph, query)):
+            skills, companies = linked(workspace.graph, query)
+            return matcher, Posting(job.title, job.description, job.locations, skills, companies, query)
+    return models.matcher(workspace), query
 
 
 def _fitted(
@@ -72,7 +88,7 @@ def _pool(
 ) -> tuple[Pool, np.ndarray]:
     jobs, number = open_jobs, 0
     if isinstance(query, Posting):
-        node = describe("", [query.title], body=query.description, locations=query.locations)
+        node = describe(query.id, [query.title], body=query.description, locations=query.locations)
         jobs = snapshot.new_job(node, query.skills, query.companies)
     elif query is not None:
         row = row_of(snapshot, side, query)

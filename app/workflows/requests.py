@@ -40,6 +40,8 @@ class Posting:
     locations: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     companies: tuple[str, ...] = ()
+    id: str = ""
+    """Set only where it stands in for a job that was saved after the matcher read the graph."""
 
 
 def id_of(job: str | Posting) -> str:
