@@ -3,27 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from graphdb import export
 from graphdb.connection import Graph, Row
 from graphdb.gates import Gate
 from graphdb.lease import Lease
 from graphdb.schema import OWNED, NodeType
 
-_PAGE = 20_000
 _INDEX_WAIT_SECONDS = 24 * 3600
 
 
-def stored(graph: Graph, node: NodeType, ids: Sequence[str], version: str) -> Iterator[Row]:
-    """Pages of `rows`, the places in `ids` of nodes that this model has embedded, and their `vectors`."""
-    for start in range(0, len(ids), _PAGE):
+def stored(graph: Graph, node: NodeType, version: str) -> Iterator[Row]:
+    """Pages of all nodes' `keys` and `ids`, and the `vectors` of the keys that this model has `embedded`."""
+    for keys in export.pages(graph, node):
         yield from graph.read(
-            f"""UNWIND range(0, size($ids) - 1) AS i
-            MATCH (n:{OWNED} {{uid: $prefix + $ids[i]}})
-            WHERE n.embedding_version = $version AND n.embedding IS NOT NULL
-            WITH collect($start + i) AS rows, collect(n.embedding) AS vectors WHERE size(rows) > 0
-            RETURN rows, vectors""",
-            ids=ids[start : start + _PAGE],
-            prefix=node.uid(""),
-            start=start,
+            """MATCH (n) WHERE id(n) IN $keys
+            WITH n, CASE n.embedding_version WHEN $version THEN n.embedding END AS vector
+            RETURN collect(id(n)) AS keys, collect(coalesce(n.id, '')) AS ids, collect(vector) AS vectors,
+                collect(CASE WHEN vector IS NOT NULL THEN id(n) END) AS embedded""",
+            keys=keys,
             version=version,
         )
 

@@ -8,20 +8,22 @@ from graphdb import export
 from graphdb.connection import Graph, Row
 from graphdb.gates import Gate
 from graphdb.lease import Lease
-from graphdb.schema import JOB, OWNED, Relation
+from graphdb.schema import JOB, OWNED, NodeType, Relation
 
 FIGURES = ["rank", "score", "csagnn_score", "too_far"]
 
 
 class Changes(NamedTuple):
-    """All that happens to some lists. Changing an entry costs a fraction of deleting and making one."""
+    """All that happens to some lists. Changing an entry costs a fraction of deleting and making one.
+
+    Nodes and entries are named by their keys, which hold while the lease does.
+    """
 
     gone: list[int]
-    """The keys that `every` gave."""
     kept: list[list]
     """`[key, *FIGURES]`"""
-    added: list[tuple[str, list[list]]]
-    """An owner's id, and `[target id, *FIGURES]` for each of its new entries."""
+    added: list[tuple[int, list[list]]]
+    """An owner, and `[target, *FIGURES]` for each of its new entries."""
 
 
 def one(graph: Graph, relation: Relation, owner: str, version: str) -> list[Row]:
@@ -44,8 +46,8 @@ def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
     for keys in export.pages(graph, relation.source):
         yield from graph.read(
             f"""MATCH (owner) WHERE id(owner) IN $keys
-            WITH owner, owner.id AS id MATCH (owner)-[entry:{relation.type}]->(target:{OWNED})
-            RETURN collect(id(entry)) AS key, collect(id) AS owner, collect(target.id) AS target,
+            MATCH (owner)-[entry:{relation.type}]->(target:{OWNED})
+            RETURN collect(id(entry)) AS key, collect(id(owner)) AS owner, collect(id(target)) AS target,
                 collect(coalesce(CASE entry.model_version WHEN $version THEN entry.score END, NaN)) AS score,
                 collect(coalesce(entry.too_far, -1)) AS too_far""",
             keys=keys,
@@ -55,13 +57,11 @@ def every(graph: Graph, relation: Relation, version: str) -> Iterator[Row]:
 
 def change(lease: Lease, relation: Relation, changes: Changes, version: str) -> None:
     """In one transaction. A new entry is skipped if its job has closed, or its member opted out."""
-    job, member = _roles(relation)
     stored = f"MATCH ()-[entry:{relation.type}]->() WHERE id(entry) ="
     properties = """{rank: row[1], score: row[2], csagnn_score: row[3], too_far: row[4],
         model_version: $version, scored_at: $now}"""
-    added = f"""UNWIND $rows AS list MATCH (owner:{OWNED} {{uid: '{relation.source.uid("")}' + list[0]}})
-        UNWIND list[1] AS row MATCH (target:{OWNED} {{uid: '{relation.target.uid("")}' + row[0]}})
-        WHERE coalesce({job}.status, 'open') <> 'closed' AND coalesce({member}.discoverable, true)
+    added = f"""UNWIND $rows AS list {_listed("owner", relation.source, "list[0]")}
+        UNWIND list[1] AS row {_listed("target", relation.target, "row[0]")}
         CREATE (owner)-[:{relation.type} {properties}]->(target)"""
     statements = {
         f"UNWIND $rows AS key {stored} key DELETE entry": changes.gone,
@@ -72,6 +72,11 @@ def change(lease: Lease, relation: Relation, changes: Changes, version: str) -> 
     lease.write_all(
         [(cypher, shared | {"rows": rows}) for cypher, rows in statements.items() if rows], Gate.LISTS
     )
+
+
+def _listed(name: str, node: NodeType, key: str) -> str:
+    listed = "coalesce({}.status, 'open') <> 'closed'" if node == JOB else "coalesce({}.discoverable, true)"
+    return f"MATCH ({name}:{node.labels}) WHERE id({name}) = {key} AND {listed.format(name)}"
 
 
 def _roles(relation: Relation) -> tuple[str, str]:

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graphdb import lease, lists, revision
+from graphdb import export, lease, lists, revision
 from graphdb.errors import BusyError, NearhireError
-from graphdb.schema import TOP_CANDIDATE
+from graphdb.schema import JOB, MEMBER, TOP_CANDIDATE
 
 
 def test_places_take_turns(graph):
@@ -53,12 +53,12 @@ def test_a_reader_sees_a_list_whole_while_it_is_replaced(graph):
     graph.write("UNWIND range(0, 49) AS n CREATE (:Member:Nearhire {uid: 'Member:' + n, id: toString(n)})")
     graph.write(revision.BUMP)
 
+    [jobs], [members] = export.pages(graph, JOB), export.pages(graph, MEMBER)
+
     def write(held, round):
-        entries = [[str(n + round % 2 * 25), n + 1, float(round), 0.0, 0] for n in range(25)]
+        entries = [[members[n + round % 2 * 25], n + 1, float(round), 0.0, 0] for n in range(25)]
         gone = [key for page in lists.every(graph, TOP_CANDIDATE, "v") for key in page["key"]]
-        lists.change(
-            held, TOP_CANDIDATE, lists.Changes(gone, [], [(str(job), entries) for job in range(20)]), "v"
-        )
+        lists.change(held, TOP_CANDIDATE, lists.Changes(gone, [], [(job, entries) for job in jobs]), "v")
 
     with lease.held(graph, "here") as held, ThreadPoolExecutor() as pool:
         write(held, 0)
