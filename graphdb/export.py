@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from graphdb.connection import Graph, Row
 from graphdb.schema import (
     APPLIED_TO,
@@ -17,26 +20,32 @@ from graphdb.schema import (
     Relation,
 )
 
-UNKNOWN_DAY, ONGOING_DAY = -(10**9), 10**9
-
 _PAGE = 5_000
-_DAY = "duration.inDays(date('1970-01-01'), date({})).days"
+_DAY_BITS = 24
+_EPOCH, _ONGOING = 2 ** (_DAY_BITS - 1), 2**_DAY_BITS - 1
+"""Days are sent as numbers in which 1970 begins at `_EPOCH`, and 0 is unknown."""
+_OF_TIME = f"({{}}.epochSeconds + {_EPOCH * 86_400}) / 86400"
+_OF_DATE = f"duration.inDays(date('1970-01-01'), date({{}})).days + {_EPOCH}"
 
 _FIELDS = {
     MEMBER: "titles: n.titles, body: n.summary, listed: coalesce(n.discoverable, true), "
     "roles: [(n)-[role:WORKED_AT]->(:Nearhire) WHERE role.title IS NOT NULL | role.title]",
     JOB: "titles: [n.title], body: n.description, listed: coalesce(n.status, 'open') <> 'closed', "
-    f"day: {_DAY.format('n.posted_at')}",
+    f"day: {_OF_TIME.format('n.posted_at')} - {_EPOCH}",
 }
 _NAMED = "titles: [n.name], body: n.description"
 
 _START = {
-    APPLIED_TO: "r.applied_at",
-    DECLINED: "r.applied_at",
-    CONNECTED_TO: "r.connected_at",
-    WORKED_AT: "r.start",
-    STUDIED_AT: "r.start",
-    SHORTLISTED: "r.updated_at",
+    APPLIED_TO: _OF_TIME.format("r.applied_at"),
+    DECLINED: _OF_TIME.format("r.applied_at"),
+    CONNECTED_TO: _OF_TIME.format("r.connected_at"),
+    WORKED_AT: _OF_DATE.format("r.start"),
+    STUDIED_AT: _OF_DATE.format("r.start"),
+    SHORTLISTED: _OF_TIME.format("r.updated_at"),
+}
+_SECOND = {
+    WORKED_AT: f"CASE WHEN r.current THEN {_ONGOING} ELSE coalesce({_OF_DATE.format('r.end')}, 0) END",
+    SHORTLISTED: "CASE toLower(r.stage) WHEN 'rejected' THEN 1 ELSE 0 END",
 }
 
 
@@ -63,16 +72,32 @@ def pages(graph: Graph, node: NodeType) -> list[list[int]]:
     return [keys[start : start + _PAGE] for start in range(0, len(keys), _PAGE)]
 
 
-def links(graph: Graph, relation: Relation, sources: list[int], *, dated: bool) -> Row:
-    """Equally long lists: `source` and `target` keys and, if `dated`, days since 1970."""
-    lists = {"source": "id(a)", "target": "id(b)"}
-    if dated and relation in _START:
-        lists["start"] = f"coalesce({_DAY.format(_START[relation])}, {UNKNOWN_DAY})"
-    if relation == WORKED_AT:
-        ended = f"coalesce({_DAY.format('r.end')}, {UNKNOWN_DAY})"
-        lists["end"] = f"CASE WHEN r.current THEN {ONGOING_DAY} ELSE {ended} END"
-    if relation == SHORTLISTED:
-        lists["rejected"] = "CASE toLower(r.stage) WHEN 'rejected' THEN 1 ELSE 0 END"
-    returned = ", ".join(f"collect({value}) AS {name}" for name, value in lists.items())
-    cypher = f"MATCH (a) WHERE id(a) IN $keys MATCH (a)-[r:{relation.type}]->(b) RETURN {returned}"
-    return graph.read(cypher, keys=sources)[0]
+def links(graph: Graph, relation: Relation, sources: list[int], *, dated: bool) -> dict[str, np.ndarray]:
+    """Equally long arrays: `source` and `target` keys, `start` and `end`, and for shortlists `rejected`.
+
+    Times are days since 1970: NaN where unknown or not `dated`, and infinite for the end of a current role.
+    The server's cost is by the value, so a target and its start come as one number.
+    """
+    bits = _DAY_BITS if dated and relation in _START else 0
+    value = f"id(b) * {2**bits} + coalesce({_START[relation]}, 0)" if bits else "id(b)"
+    value = f"[{value}, {_SECOND[relation]}]" if relation in _SECOND else value
+    [page] = graph.read(
+        f"""MATCH (a) WHERE id(a) IN $keys
+        RETURN collect(id(a)) AS sources, collect([(a)-[r:{relation.type}]->(b) | {value}]) AS links""",
+        keys=sources,
+    )
+    lists = pa.array(page["links"], pa.list_(pa.list_(pa.int64()) if relation in _SECOND else pa.int64()))
+    numbers = lists.flatten(recursive=True).to_numpy()
+    first, second = numbers.reshape(-1, 2).T if relation in _SECOND else (numbers, np.zeros_like(numbers))
+    return {
+        "source": np.repeat(np.array(page["sources"], np.int64), np.diff(lists.offsets)),
+        "target": first >> bits,
+        "start": _days(first & (2**bits - 1)),
+        "end": _days(second * (relation == WORKED_AT)),
+    } | ({"rejected": second == 1} if relation == SHORTLISTED else {})
+
+
+def _days(sent: np.ndarray) -> np.ndarray:
+    days = (sent - _EPOCH).astype(np.float32)
+    days[sent == 0], days[sent == _ONGOING] = np.nan, np.inf
+    return days

@@ -1,10 +1,8 @@
 """From Neo4j to a snapshot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -28,8 +26,8 @@ from ml.snapshot import STATED, Snapshot, describe
 
 _COLUMNS = ["source", "target", "start", "end"]
 _READ = (*STATED, SHORTLISTED)
-_READERS = 3
-"""So that the server works on one page while another is unpacked."""
+_READERS = 2
+"""Each for nodes, which keep Python busy, and for links, which keep the server busy."""
 
 
 def export_snapshot(
@@ -43,60 +41,64 @@ def export_snapshot(
     """
     pages = {node: export.pages(graph, node) for node in NODE_TYPES}
 
-    def read_nodes(node: NodeType, keys: list[int]) -> list[Row]:
+    def read_nodes(node: NodeType, keys: list[int]) -> pd.DataFrame:
         own_columns, wanted = (columns, where or {}) if node in (MEMBER, JOB) else ((), {})
-        return [_described(node, row) for row in export.nodes(graph, node, keys, own_columns, wanted)]
+        return _table(node, export.nodes(graph, node, keys, own_columns, wanted))
 
-    def read_links(relation: Relation, keys: list[int]) -> pd.DataFrame:
-        page = export.links(graph, relation, keys, dated=past or relation != CONNECTED_TO)
-        return pd.DataFrame(
-            {name: np.fromiter(values, np.int64, len(values)) for name, values in page.items()}
-        )
+    def read_links(relation: Relation, keys: list[int]) -> dict[str, np.ndarray]:
+        return export.links(graph, relation, keys, dated=past or relation != CONNECTED_TO)
 
     with (
         step("Reading the graph", len(NODE_TYPES) + len(_READ)) as advance,
-        ThreadPoolExecutor(_READERS) as pool,
+        ThreadPoolExecutor(_READERS) as node_pool,
+        ThreadPoolExecutor(_READERS) as link_pool,
     ):
-        node_pages = {node: pool.map(partial(read_nodes, node), pages[node]) for node in NODE_TYPES}
-        link_pages = {r: pool.map(partial(read_links, r), pages[r.source]) for r in _READ}
+        node_pages = {node: node_pool.map(partial(read_nodes, node), pages[node]) for node in NODE_TYPES}
+        link_pages = {r: link_pool.map(partial(read_links, r), pages[r.source] or [[]]) for r in _READ}
         nodes, rows, stated = {}, {}, {}
         for node, found in node_pages.items():
-            table = pd.DataFrame(sorted(chain(*found), key=itemgetter("id")), columns=[*describe(""), "key"])
+            table = pd.concat([page for page in found if len(page)] or [_table(node, [])])
+            table = table.sort_values("id", ignore_index=True)
             keys = table.pop("key").dropna()
             nodes[node], rows[node] = table, pd.Series(keys.index, keys.to_numpy(np.int64))
             advance(1)
         for relation, parts in link_pages.items():
-            stated[relation] = _links(relation, list(parts), rows[relation.source], rows[relation.target])
+            stated[relation] = _links(relation, parts, rows[relation.source], rows[relation.target])
             advance(1)
     return Snapshot(nodes, _with_shortlists(stated))
 
 
-def _described(node: NodeType, row: Row) -> Row:
-    """With its `key`, unless it is to have no links."""
-    key = row.pop("key")
-    if node == MEMBER and not row["listed"]:
-        return describe(row["id"], listed=False)
-    return describe(**row) | {"key": key}
+def _table(node: NodeType, rows: list[Row]) -> pd.DataFrame:
+    """With each node's `key`, unless it is to have no links."""
+    described, keys = [], []
+    for row in rows:
+        key, hidden = row.pop("key"), node is MEMBER and not row["listed"]
+        described.append(tuple((describe(row["id"], listed=False) if hidden else describe(**row)).values()))
+        keys.append(None if hidden else key)
+    return pd.DataFrame(described, columns=list(describe(""))).assign(key=pd.array(keys, "Int64"))
 
 
 def _links(
-    relation: Relation, pages: list[pd.DataFrame], sources: pd.Series, targets: pd.Series
+    relation: Relation, pages: Iterable[dict[str, np.ndarray]], sources: pd.Series, targets: pd.Series
 ) -> pd.DataFrame:
     """`sources` and `targets` map keys to rows. A link to any other node is left out."""
-    found = pd.concat(pages or [pd.DataFrame()], ignore_index=True).reindex(columns=[*_COLUMNS, "rejected"])
-    source, target = sources.index.get_indexer(found["source"]), targets.index.get_indexer(found["target"])
-    kept = np.flatnonzero((source >= 0) & (target >= 0))
-    source, target = sources.to_numpy()[source[kept]], targets.to_numpy()[target[kept]]
-    if relation.undirected:
-        source, target = np.minimum(source, target), np.maximum(source, target)
-    order = np.argsort(source << 32 | target)
-    days = found[["start", "end"]].astype(np.float32).take(kept[order]).reset_index(drop=True)
-    days = days.replace({export.UNKNOWN_DAY: np.nan, export.ONGOING_DAY: np.inf})
-    links = days.assign(source=source[order].astype(np.int32), target=target[order].astype(np.int32))
-    if relation == SHORTLISTED:
-        links["rejected"] = found["rejected"].to_numpy()[kept[order]] == 1
-    repeats = (np.diff(source[order]) == 0) & (np.diff(target[order]) == 0)
-    return links.sort_values(_COLUMNS, ignore_index=True) if repeats.any() else links
+    parts = []
+    for page in pages:
+        source, target = _rows(sources, page.pop("source")), _rows(targets, page.pop("target"))
+        kept = (source >= 0) & (target >= 0)
+        if relation.undirected:
+            source, target = np.minimum(source, target), np.maximum(source, target)
+        columns = {"start": page["start"], "end": page["end"], "source": source, "target": target} | page
+        parts.append({name: values[kept] for name, values in columns.items()})
+    found = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    pairs = found["source"].astype(np.int64) << 32 | found["target"]
+    order = np.argsort(pairs)
+    links = pd.DataFrame({name: found.pop(name)[order] for name in list(found)}, copy=False)
+    return links if np.diff(pairs[order]).all() else links.sort_values(_COLUMNS, ignore_index=True)
+
+
+def _rows(rows: pd.Series, keys: np.ndarray) -> np.ndarray:
+    return np.append(rows, -1).astype(np.int32)[rows.index.get_indexer(keys)]
 
 
 def _with_shortlists(stated: dict[Relation, pd.DataFrame]) -> dict[Relation, pd.DataFrame]:
