@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from etl import cells, vocabulary
+from etl import cells, formulas, vocabulary
 from etl.headers import DERIVED
 from etl.merging import LOADED_FROM, NO_SOURCE
 from etl.skills import extraction
@@ -53,4 +53,5 @@ def _written(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.assign(**lists, **{LOADED_FROM: rows[LOADED_FROM].fillna(NO_SOURCE)})
     fields = [column.field for column in table.columns]
     ordered = rows[[*fields, *rows.columns.drop([*fields, LOADED_FROM]), LOADED_FROM]]
-    return ordered.rename(columns={column.field: column.name for column in table.columns})
+    safe = ordered.astype("str").apply(formulas.guarded)
+    return safe.rename(columns={column.field: column.name for column in table.columns})

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from etl import formats, limits
+from etl import formats, formulas, limits
 from etl.columns import layout, mapping, splitting, synonyms
 from etl.limits import File
+from etl.merging import LOADED_FROM
 from etl.options import LoadOptions
 from etl.report import Report
 from etl.sheet import Sheet
@@ -72,6 +73,8 @@ class _Reader:
     def sheets(self, grid: pd.DataFrame, report: Report) -> Iterator[Sheet]:
         cells = formats.below_header(grid, self.is_header)
         if cells is not None:
+            if LOADED_FROM in cells:  # from `export tables`
+                cells = cells.apply(formulas.unguarded)
             fitting = self._fitting(list(cells))
             found = layout.find(self.named, list(cells), fitting)
             report.mapped |= {section.table.name for section in fitting if section.table in found}

@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -24,6 +25,20 @@ def test_every_kind_of_record(load, run_cli, cases, graph, contents, tmp_path):
     assert run_cli("export", "tables", "--out", tmp_path).code == 0
     assert "Terraform" not in (tmp_path / "job_skills.csv").read_text()
     assert load(tmp_path).counts == []
+    graph.write(EMPTY)
+    load(tmp_path)
+    assert contents(graph) == whole
+
+
+def test_no_cell_runs_in_a_spreadsheet_and_each_loads_back(load, run_cli, graph, contents, tmp_path):
+    load(members="id,summary,x|a,=1+1,-5|b,'=1+1,'quoted|c,@home,-", employment="member_id,company|a,+cmd()")
+    whole = contents(graph)
+    run_cli("export", "tables", "--out", tmp_path)
+    members = pd.read_csv(tmp_path / "members.csv", dtype=str)
+    assert members["summary"].tolist() == ["'=1+1", "''=1+1", "'@home"]
+    assert members["x"].tolist() == ["-5", "'quoted", "-"]
+    assert ",'+cmd()" in (tmp_path / "employment.csv").read_text()
+    assert (tmp_path / "members.csv").stat().st_mode & 0o077 == 0
     graph.write(EMPTY)
     load(tmp_path)
     assert contents(graph) == whole
