@@ -23,8 +23,8 @@ _AS_SPACE = r"[\x00-\x08\x0b-\x1f\xa0]"
 @dataclass(frozen=True)
 class Kind:
     type: Type
-    read: Callable[[pd.Series, LoadOptions], pd.Series] = lambda cells, _: cells
-    """From cells that are not blank. A missing result marks a bad cell, and an empty one a blank."""
+    read: Callable[..., pd.Series] = lambda cells, options: cells
+    """From `cells` that are not blank, and `options`. A missing result is a bad cell, and "" a blank."""
     problem: str = ""
 
 
@@ -39,7 +39,7 @@ def cleaned(cells: pd.Series) -> pd.Series:
 def choice(type: Type, problem: str, **spellings: str) -> Kind:
     """One of the keywords' names, each given with its other spellings."""
     meaning = {word: value for value, words in spellings.items() for word in (value, *words.split())}
-    return Kind(type, lambda cells, _: cells.str.lower().map(meaning), problem)
+    return Kind(type, lambda cells, options: cells.str.lower().map(meaning), problem)
 
 
 def listed(cell: str) -> str:
@@ -71,7 +71,7 @@ _YES, _NO = "1 1.0 yes y t on", "0 0.0 no n f off"
 TEXT = Kind(Type.TEXT)
 KEY = Kind(
     Type.TEXT,
-    lambda cells, _: cells.where(cells.str.len() <= MAX_KEY),
+    lambda cells, options: cells.where(cells.str.len() <= MAX_KEY),
     f"longer than {MAX_KEY} characters. Shorten it.",
 )
 ID = Kind(
@@ -79,7 +79,7 @@ ID = Kind(
     _ids,
     f"rounded by a spreadsheet, or longer than {MAX_KEY} characters. Shorten it, or export ids as text.",
 )
-LIST = Kind(Type.LIST, lambda cells, _: cells.map(listed))
+LIST = Kind(Type.LIST, lambda cells, options: cells.map(listed))
 FLAG = choice(
     Type.BOOLEAN, "neither true nor false. Write one of the two, or leave it blank.", true=_YES, false=_NO
 )

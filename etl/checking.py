@@ -1,7 +1,8 @@
 """From sheets to checked tables: every cell read, and every id known to the files or the graph."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,10 @@ from etl.options import LoadOptions
 from etl.report import BadRows, Fault, Report
 from etl.sheet import Sheet
 from etl.tables import ENTITIES, MEMBERS, TABLES, Table
+from graphdb.bulk.columns import among, by_distinct
 from graphdb.bulk.reading import Stored
-from graphdb.bulk.records import FROM, TO
-from graphdb.schema import NodeType, Relation
+from graphdb.bulk.records import FROM, SEPARATOR, TO
+from graphdb.schema import MEMBER, NodeType, Relation
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class _Faults:
 
     def add(self, column: str, values: pd.Series, problem: str) -> None:
         """A fault for each of `values`, which are indexed by their position in the sheet."""
+        if values.empty:
+            return
         values = values[~values.index.isin(self.erased)]
         self.positions.update(values.index)
         places = self.sheet.cells.index[values.index].tolist()
@@ -46,12 +50,34 @@ class _Faults:
             self.report.faults.append(Fault(file, row, column, value, problem))
 
 
+class _Known:
+    """The members and jobs that a row may refer to. The graph is asked about those that the files lack."""
+
+    def __init__(self, stored: Stored) -> None:
+        self._stored = stored
+        self.ids: dict[NodeType | Relation, pd.Series] = {}
+        self._whole: set[NodeType | Relation] = set()
+
+    def add(self, table: Table, ids: list[pd.Series], synced_source: str | None) -> None:
+        """A sync removes the stored ones that no other source has."""
+        if synced_source is not None:
+            held = self._stored.read(table.shape, [LOADED_FROM])
+            ids = [*ids, held["id"][held[LOADED_FROM] != synced_source]]
+            self._whole.add(table.of)
+        self.ids[table.of] = pd.concat([pd.Series(dtype="str"), *ids])
+
+    def has(self, node: NodeType, ids: pd.Series) -> pd.Series:
+        found = among(ids, self.ids[node])
+        if node not in self._whole and not found.all():
+            found |= self._stored.has(node, ids.mask(found))
+        return found
+
+
 def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report: Report) -> Checked:
     sheets, unread = sorted(sheets, key=lambda sheet: sheet.second_hand), len(report.faults)
     checked = Checked({}, set())
-    known: dict[NodeType | Relation, pd.Series] = {}
-    needed = people.COLUMNS if any(sheet.table is MEMBERS for sheet in sheets) else ["other_ids"]
-    members = stored.read(MEMBERS.shape, [LOADED_FROM, *needed])
+    members = _members(stored, everyone=any(sheet.table is MEMBERS for sheet in sheets))
+    known = _Known(stored)
     everyone, erased = people.People(members), Erased(stored, members)
     for table in TABLES:
         earlier_faults, parts = len(report.faults), []
@@ -66,10 +92,9 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
             elif options.sync:
                 checked.synced.add(table)
         if table in ENTITIES:
-            staying = members if table is MEMBERS else stored.read(table.shape, [LOADED_FROM])
-            if table in checked.synced:
-                staying = staying[staying[LOADED_FROM] != options.source]
-            known[table.of] = pd.concat([rows["id"] for rows in (staying, *parts)])
+            known.add(
+                table, [rows["id"] for rows in parts], options.source if table in checked.synced else None
+            )
     if report.faults and not options.skip_bad_rows:
         raise BadRows(report)
     everyone.describe(report)
@@ -77,9 +102,20 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
     return checked
 
 
+def _members(stored: Stored, everyone: bool) -> pd.DataFrame:
+    """Anyone may be a new member's double. Other tables need only the other ids, and their owners."""
+    if everyone:
+        return stored.read(MEMBERS.shape, people.COLUMNS)
+    merged = stored.read(MEMBERS.shape, ["other_ids"], stored.having(MEMBER, "other_ids"))
+    others = merged["other_ids"].dropna().str.split(SEPARATOR).explode().astype("str")
+    return pd.concat(
+        [merged, stored.read(MEMBERS.shape, [], others[~among(others, merged["id"])])], ignore_index=True
+    )
+
+
 def _good_rows(
     faults: _Faults,
-    known: Mapping[NodeType | Relation, pd.Series],
+    known: _Known,
     everyone: people.People,
     options: LoadOptions,
 ) -> pd.DataFrame:
@@ -97,16 +133,17 @@ def _good_rows(
     for column in table.columns:
         name = column.name
         written = rows[name] if name in rows else pd.Series(index=rows.index, dtype="str")
-        values = column.kind.read(written.dropna(), options).astype("str").reindex(rows.index)
+        values = by_distinct(written, partial(column.kind.read, options=options))
         rows[name] = values.where(values != "")
         reject(name, written.notna() & values.isna(), column.kind.problem)
         if column.required:
             reject(name, written.isna(), "blank. Fill it in, or remove the row.")
-        if column.end and (node := table.shape.ids[column.end]) in known:
+        if column.end and (node := table.shape.ids[column.end]) in known.ids:
             respelt = written[values.notna() & (values != written)]
-            values.update(respelt[respelt.isin(known[node])])  # 1.0 is an id of its own beside 1.1
+            if len(respelt):  # 1.0 is an id of its own beside 1.1
+                values.update(respelt[known.has(node, respelt)])
             rows[name] = values = everyone.ids(values) if node == MEMBERS.of else values
-            unknown = values.notna() & ~values.isin(known[node])
+            unknown = values.notna() & ~known.has(node, values)
             entity = node.label.lower()
             where = (
                 "in the files or stays in the graph after --sync"
@@ -115,8 +152,8 @@ def _good_rows(
             )
             reject(name, unknown, f"no {entity} with this id is {where}. Correct it, or add the {entity}.")
     if table in ENTITIES:
-        ids = rows.drop_duplicates()["id"].dropna()
-        clash = rows["id"].isin(ids[ids.duplicated()])
+        ids = rows[rows["id"].duplicated(keep=False)].drop_duplicates()["id"].dropna()
+        clash = among(rows["id"], ids[ids.duplicated()])
         reject("id", clash, "another row has this id and other values. Keep one, or change an id.")
 
     rows = rows.drop(index=list(faults.positions | faults.erased)).rename(
@@ -130,7 +167,9 @@ def _good_rows(
 def _filled(sheet: Sheet, faults: _Faults, report: Report) -> pd.DataFrame:
     """The cleaned cells, without empty rows or columns that have no header."""
     cells = sheet.cells.set_axis(range(sheet.cells.shape[1]), axis=1).reset_index(drop=True)
-    cells = pd.DataFrame({position: cleaned(cells[position]) for position in cells}).dropna(how="all")
+    cells = pd.DataFrame({position: by_distinct(cells[position], cleaned) for position in cells}).dropna(
+        how="all"
+    )
     named = np.flatnonzero([bool(plain(header)) for header in sheet.cells])
     for position in cells.columns.difference(named):
         stray = cells[position].dropna()

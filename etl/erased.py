@@ -13,6 +13,7 @@ from etl.options import LoadOptions
 from etl.report import Report
 from etl.sheet import Sheet
 from etl.tables import MEMBERS, Column
+from graphdb.bulk.columns import among
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import SEPARATOR, Shape, Type
 from graphdb.mentions import Identity
@@ -30,7 +31,7 @@ def keys(ids: Iterable[str] = (), addresses: Iterable[str] = ()) -> list[str]:
 def identify(members: pd.DataFrame, id: str) -> Identity | None:
     """The stored member with this id or other id. What another member also has does not identify them."""
     others = _other_ids(members)
-    others = others[~others.isin(members["id"]) & ~others.duplicated(keep=False)]
+    others = others[~among(others, members["id"]) & ~others.duplicated(keep=False)]
     found = members[(members["id"] == id) | members.index.isin(others.index[others == id])]
     if found.empty:
         return None
@@ -86,9 +87,9 @@ class Erased:
         others, addresses = _other_ids(members), _addresses(members)
         by_other_id = members["id"][others.index[self.among(others)]]
         ids = pd.concat([by_other_id, addresses[self._marked(keys(addresses=addresses.index))]])
-        self._aliases.update(ids[~ids.isin(self._stored_ids)].dropna())
+        self._aliases.update(ids[~among(ids, self._stored_ids)].dropna())
         theirs = others[others.index.isin(members.index[self.among(members["id"])])]
-        self._aliases.update(theirs[~theirs.isin(self._stored_ids) & ~theirs.isin(members["id"])])
+        self._aliases.update(theirs[~among(theirs, self._stored_ids) & ~among(theirs, members["id"])])
 
     def _marked(self, keys: list[str]) -> np.ndarray:
         salted = self._marks.items()

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 import pydantic_core
 from bs4 import UnicodeDammit
@@ -21,6 +23,8 @@ IsHeader = Callable[[Sequence[str]], bool]
 
 HEADER_WITHIN = 30
 """How many rows from the top the header may be."""
+
+_BLOCK = 2**22
 
 csv.field_size_limit(2**31 - 1)  # the checks refuse an overlong cell, by row and column
 
@@ -37,7 +41,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 def delimited(text: str, is_header: IsHeader) -> pd.DataFrame:
     """In the dialect of its header. Without one, only the first line is read."""
-    lines = io.StringIO(text, newline="")
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four times that
     for line in islice(lines, HEADER_WITHIN):
         try:
             delimiter = csv.Sniffer().sniff(line[:10_000], ",;\t|").delimiter
@@ -45,6 +49,9 @@ def delimited(text: str, is_header: IsHeader) -> pd.DataFrame:
             delimiter = ","
         if is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):
             lines.seek(0)
+            if '"' not in text:
+                blocks = iter(lambda: lines.read(_BLOCK) + lines.readline(), "")
+                return _stacked(_unquoted(block, delimiter) for block in blocks)
             return _grid(_rows(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
     return _grid(csv.reader(text[:10_000].splitlines()[:1]))
 
@@ -142,13 +149,31 @@ def _rows(reader: Iterator[list[str]]) -> Iterator[list[str]]:
         ) from error
 
 
+def _unquoted(text: str, delimiter: str) -> pd.DataFrame:
+    """The rows that `csv.reader` gives where there are no quotes, several times faster."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    rows = pc.split_pattern(lines, delimiter)
+    cells, bounds = pc.ascii_ltrim(rows.flatten(), " "), rows.offsets.to_numpy()
+    widths = np.diff(bounds) * (pc.binary_length(lines).to_numpy() > 0)
+    columns = {
+        i: cells.take(pa.array(bounds[:-1] + i, mask=widths <= i)).to_pandas() for i in range(widths.max())
+    }
+    return pd.DataFrame(columns, range(len(rows)), dtype="str")
+
+
 def _grid(rows: Iterable[Sequence[str | None]]) -> pd.DataFrame:
-    """Rows of any lengths, numbered from 1. Few are Python objects at a time."""
+    """Rows of any lengths. Few are Python objects at a time."""
     rows = iter(rows)
-    chunks = [pd.DataFrame()]
+    chunks = []
     while chunk := list(islice(rows, 2_000)):
         chunks.append(pd.DataFrame(dict(enumerate(zip_longest(*chunk))), range(len(chunk)), dtype="str"))
-    grid = pd.concat(chunks).astype("str")
+    return _stacked(chunks)
+
+
+def _stacked(chunks: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Numbered from 1."""
+    grid = pd.concat([pd.DataFrame(), *chunks], ignore_index=True).astype("str")
     return grid.set_axis(pd.RangeIndex(1, len(grid) + 1))
 
 

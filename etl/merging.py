@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from etl.tables import Table
+from graphdb.bulk.columns import by_distinct
 from graphdb.bulk.records import Change, Shape
 
 LOADED_FROM = "loaded_from"
@@ -39,7 +40,7 @@ def merge(table: Table, stored: pd.DataFrame, rows: pd.DataFrame, source: str, s
 
     added, held = merged.pop(":added"), merged[LOADED_FROM]
     held = _without(source, held) if sync else held
-    joined = _without(NO_SOURCE, held.fillna(NO_SOURCE).replace("", NO_SOURCE) + ";" + added)
+    joined = _without(NO_SOURCE, held.fillna("") + ";" + added)
     return merged.assign(**{LOADED_FROM: held.mask(added.notna(), joined.where(joined != ""))})
 
 
@@ -48,7 +49,7 @@ def difference(shape: Shape, before: pd.DataFrame, after: pd.DataFrame) -> Chang
     before = before.reindex(columns=after.columns).astype("str")
     if before.empty:
         return Change(shape, after, before, before)
-    record = _numbered(pd.concat([before, after]), shape.key)
+    record = _numbered(pd.concat([before[shape.key], after[shape.key]]), shape.key)
     old, new = record[: len(before)], record[len(before) :]
     position = np.full(len(record), -1)
     position[old] = np.arange(len(before))
@@ -56,7 +57,7 @@ def difference(shape: Shape, before: pd.DataFrame, after: pd.DataFrame) -> Chang
     now = after[exists].reset_index(drop=True)
     was = before.take(position[new][exists]).reset_index(drop=True)
     differs = (was.fillna("") != now.fillna("")).any(axis=1)
-    return Change(shape, after[~exists], now[differs], before[~np.isin(old, new)])
+    return Change(shape, after[~exists], now[differs], before[~np.isin(old, new, kind="table")])
 
 
 def held_by(source: str, records: pd.DataFrame) -> int:
@@ -70,6 +71,8 @@ def _numbered(rows: pd.DataFrame, key: list[str]) -> np.ndarray:
 
 def _last(rows: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
     """`groupby(record).last()`, without making a Python object of every cell."""
+    if record.max(initial=-1) + 1 == len(rows):
+        return rows.astype("str")
     columns = {}
     for name, cells in rows.items():
         filled = np.flatnonzero(cells.notna())
@@ -80,5 +83,7 @@ def _last(rows: pd.DataFrame, record: np.ndarray) -> pd.DataFrame:
 
 
 def _without(source: str, sources: pd.Series) -> pd.Series:
-    left = {names: ";".join(sorted({*names.split(";")} - {source})) for names in sources.dropna().unique()}
-    return sources.map(left).astype("str")
+    def left(names: str) -> str:
+        return ";".join(sorted({*names.split(";")} - {source, ""}))
+
+    return by_distinct(sources, lambda distinct: distinct.map(left))

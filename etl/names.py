@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from etl.skills import builtin
 from graphdb.schema import COMPANY, SCHOOL, SKILL, NodeType
@@ -24,6 +25,7 @@ def id_for(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", folded).split())
 
 
+@lru_cache(2**17)
 def spelling(name: str) -> str:
     """Without case or spacing. Punctuation counts, or C, C++ and C# would be one skill."""
     return id_for(name).translate(_TYPED)

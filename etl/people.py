@@ -4,6 +4,7 @@ import pandas as pd
 
 from etl import contacts
 from etl.report import Report
+from graphdb.bulk.columns import among, by_distinct
 from graphdb.bulk.records import SEPARATOR
 
 COLUMNS = ["name", "titles", "email", "profile_url", "other_ids"]
@@ -25,17 +26,17 @@ class People:
         self._merged_before = len(self._merged)
 
     def ids(self, given: pd.Series) -> pd.Series:
-        return given.map(self._merged).astype("str").fillna(given) if self._merged else given
+        return by_distinct(given, lambda ids: ids.map(self._merged)).fillna(given) if self._merged else given
 
     def join(self, rows: pd.DataFrame, second_hand: bool) -> pd.DataFrame:
         """One file's members, under the ids of those already known. Its own ids are different people."""
         rows = rows.assign(id=self.ids(rows["id"]))
         for column in KEYS:
-            new = rows[~rows["id"].isin(self._known["id"])]
+            new = rows[~among(rows["id"], self._known["id"])]
             if len(new) and len(self._known):
                 ours, theirs = holders(rows, column), holders(self._known, column)
-                same = theirs.reindex(ours.index[ours.isin(new["id"])]).dropna()
-                same = same[~same.isin(rows["id"])]
+                same = theirs.reindex(ours.index[among(ours, new["id"])]).dropna()
+                same = same[~among(same, rows["id"])]
                 self._merged |= dict(zip(ours[same.index], same, strict=True))
                 rows = rows.assign(id=self.ids(rows["id"]))
         if second_hand:
@@ -61,12 +62,12 @@ class People:
 
     def _remember(self, rows: pd.DataFrame) -> None:
         others = rows.set_index("id")["other_ids"].dropna().str.split(SEPARATOR).explode()
-        others = others[~others.isin(self._known["id"])]
+        others = others[~among(others, self._known["id"])]
         self._merged = dict(zip(others, others.index, strict=True)) | self._merged
 
     def _already_held(self, rows: pd.DataFrame) -> pd.Series:
         """One title must not replace a list that has it."""
-        held = self._known[self._known["id"].isin(rows["id"])].groupby("id")["titles"].last().dropna()
+        held = self._known[among(self._known["id"], rows["id"])].groupby("id")["titles"].last().dropna()
         titles = {(id, title) for id, cell in held.items() for title in cell.split(SEPARATOR)}
         return pd.Series(
             [pair in titles for pair in zip(rows["id"], rows["titles"], strict=True)], rows.index, bool

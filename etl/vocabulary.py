@@ -3,6 +3,7 @@
 import pandas as pd
 
 from etl.names import USUAL_SPELLING, id_for, spelling
+from graphdb.bulk.columns import among
 from graphdb.bulk.records import SEPARATOR
 from graphdb.schema import NodeType
 
@@ -56,7 +57,7 @@ def resolved(node: NodeType, names: pd.Series, nodes: pd.DataFrame) -> tuple[pd.
         return names, nodes
     meant = Directory(node, nodes).ids(names)
     mentioned = pd.DataFrame({"id": meant, "name": names}).drop_duplicates("id")
-    created = mentioned[~mentioned["id"].isin(nodes["id"])]
+    created = mentioned[~among(mentioned["id"], nodes["id"])]
     return meant, pd.concat([nodes, created], ignore_index=True).astype("str")
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from app.workspace import Workspace
 from etl import exporting, limits, sources
@@ -16,7 +17,7 @@ from etl.planning import Plan, metapath_changes
 from etl.report import Count, Report
 from etl.sheet import Sheet
 from etl.tables import APPLICATIONS, SKILLS, TABLES
-from graphdb import disk, loads, revision
+from graphdb import drafts, loads, revision
 from graphdb.bulk.importing import importer_arguments
 from graphdb.bulk.reading import Stored
 from graphdb.bulk.records import Change
@@ -45,9 +46,11 @@ def load(
         if not (new_server or options.dry_run):
             turn.enter_context(workspace.publishing())
         graph = None if new_server else workspace.graph
+        stored = Stored(graph)
         with step("Checking the rows"):
             this = _described(sheets, options, workspace.place)
-            checked = check(sheets, Stored(graph), options, report)
+            checked = check(sheets, stored, options, report)
+        del sheets  # each form of the tables is as large as the files, so it goes once the next is made
         earlier = workspace.unfinished_loads(graph) if graph else []
         completed = [load for load in earlier if this.completes(load, [t.name for t in checked.synced])]
         report.notes += [
@@ -59,16 +62,15 @@ def load(
         if completed:
             _seek_skills_in_all_text(checked)
         with step("Comparing with the graph"):
-            plan = Plan(checked, Stored(graph), options)
-            changes = plan.changes
+            plan = Plan(checked, stored, options)
+            changes, large_removals = plan.changes, plan.large_removals
+        del checked, plan
         report.counts = [Count(c.shape.name, len(c.added), len(c.changed), len(c.removed)) for c in changes]
         if options.dry_run:
             return report
 
-        if plan.large_removals:
-            warning = (
-                f"This sync removes {', '.join(plan.large_removals)} from the source '{options.source}'."
-            )
+        if large_removals:
+            warning = f"This sync removes {', '.join(large_removals)} from the source '{options.source}'."
             if not confirm(warning):
                 raise NearhireError(f"{warning} Nothing was changed. If the files are complete, pass --yes.")
         _write_rejects(report, workspace.home / "rejects.csv")
@@ -112,11 +114,11 @@ def export_tables(workspace: Workspace, out: Path) -> dict[str, int]:
             raise NearhireError(
                 f"{file} is not from an earlier export, and would be lost. Name another folder."
             )
-    out.mkdir(parents=True, exist_ok=True)
     counts, stored = {}, Stored(workspace.graph)
-    with workspace.writing(), disk.explained(out), step("Exporting the tables"):
+    with workspace.writing(), step("Exporting the tables"):
         for table, rows in exporting.tables(stored):
-            rows.to_csv(files[table], index=False, encoding="utf-8-sig", lineterminator="\n")
+            with drafts.replacing(files[table], private=True) as draft:
+                rows.to_csv(draft, index=False, encoding="utf-8-sig", lineterminator="\n")
             counts[table.name] = len(rows)
     return counts
 
@@ -135,13 +137,19 @@ def _seek_skills_in_all_text(checked: Checked) -> None:
     checked.rows.setdefault(SKILLS, pd.DataFrame(columns=[c.field for c in SKILLS.columns], dtype="str"))
 
 
-def _import(server: LocalServer, changes: Sequence[Change], load: Load) -> None:
-    """The database appears whole. It has no indexes yet, so it holds the load as unfinished."""
+def _import(server: LocalServer, changes: list[Change], load: Load) -> None:
+    """The database appears whole. It has no indexes yet, so it holds the load as unfinished.
+
+    `changes` is emptied, to leave its memory to the importer.
+    """
     with step("Importing into Neo4j"), offline.replacement(server) as draft:
         if not server.is_new:
             raise NearhireError("Another command has just created the database. Run this one again.")
         bookkeeping = {REVISION: revision.first(), LOAD: load.properties}
-        offline.import_into(draft, importer_arguments(changes, bookkeeping, draft.folder))
+        arguments = importer_arguments(changes, bookkeeping, draft.folder)
+        changes.clear()
+        pa.default_memory_pool().release_unused()
+        offline.import_into(draft, arguments)
 
 
 def _write(workspace: Workspace, changes: Sequence[Change], load: Load, completed: list[Load]) -> None:

@@ -6,6 +6,7 @@ from etl.merging import LOADED_FROM
 from etl.rules import EXTRACTED
 from etl.skills.finder import Finder
 from etl.tables import JOB_SKILLS, JOBS, MEMBER_SKILLS, MEMBERS
+from graphdb.bulk.columns import among
 from graphdb.bulk.records import FROM, SEPARATOR, TO
 
 TEXTS = {MEMBER_SKILLS: (MEMBERS, ["titles", "summary"]), JOB_SKILLS: (JOBS, ["title", "description"])}
@@ -19,8 +20,8 @@ def loaded(links: pd.DataFrame) -> pd.DataFrame:
 
 def silent(texts: pd.DataFrame, links: pd.DataFrame) -> pd.Series:
     """By id, the text of those who have some and state no skill."""
-    stating = links.loc[links["source"] != EXTRACTED, FROM].unique()
-    texts = texts[~texts["id"].isin(stating)].set_index("id").dropna(how="all").fillna("")
+    stating = links.loc[links["source"] != EXTRACTED, FROM]
+    texts = texts[~among(texts["id"], stating)].set_index("id").dropna(how="all").fillna("")
     heading, body = (texts[column] for column in texts)
     return (heading + "\n" + body).str.replace(SEPARATOR, "\n")
 
@@ -31,5 +32,5 @@ def extended(links: pd.DataFrame, texts: pd.Series, finder: Finder) -> pd.DataFr
     skills = pd.Series([finder.find(text) for text in distinct.tolist()], dtype=object)
     found = skills.take(positions).set_axis(texts.index).explode().dropna()
     new = pd.DataFrame({FROM: found.index, TO: found.to_numpy(), "source": EXTRACTED}, dtype="str")
-    own = links[FROM].isin(texts.index)
+    own = among(links[FROM], texts.index)
     return pd.concat([links[~own], pd.concat([links[own], new]).drop_duplicates([FROM, TO])]).astype("str")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 import pandas as pd
+import pyarrow as pa
 
 from graphdb.schema import NodeType, Relation
 
@@ -20,7 +21,10 @@ SEPARATOR = "\x1f"
 
 
 class Type(Enum):
-    """A property's type: the importer's name for it, then Cypher from its text and back to its text."""
+    """A property's type: the importer's name for it, then Cypher from what is sent over Bolt, and back.
+
+    That is its text, or a number where the server takes many times longer over text.
+    """
 
     TEXT = ("string", "{0}", "toStringOrNull({0})")
     LIST = (
@@ -29,15 +33,27 @@ class Type(Enum):
         f"substring(reduce(text = '', item IN {{0}} | text + '{SEPARATOR}' + item), 1)",
     )
     BOOLEAN = ("boolean", "toBoolean({0})", "toString({0})")
-    INTEGER = ("long", "toInteger({0})", "toString({0})")
+    INTEGER = ("long", "{0}", "{0}", pa.int64())
     DATE = ("date", "date({0})", "toString({0})")
-    # Some releases of Neo4j leave out zero seconds.
-    DATETIME = ("datetime", "datetime({0})", "left(toString(localdatetime({0})) + ':00', 19) + 'Z'")
+    DATETIME = (
+        "datetime",
+        "CASE WHEN {0} IS NOT NULL THEN datetime.fromepoch({0}, 0) END",
+        "{0}.epochSeconds",
+        pa.timestamp("s", "UTC"),
+    )
 
-    def __init__(self, imported_as: str, from_text: str, to_text: str) -> None:
-        self.imported_as = imported_as
-        self.from_text = from_text.format
-        self.to_text = to_text.format
+    def __init__(self, imported_as: str, from_sent: str, to_sent: str, number: pa.DataType = None) -> None:
+        self.imported_as, self.number = imported_as, number
+        self.from_sent, self.to_sent = from_sent.format, to_sent.format
+
+    def sent(self, cells: pd.Series) -> pa.Array:
+        text = pa.array(cells, pa.large_string())
+        return text.cast(self.number).cast(pa.int64()) if self.number else text
+
+    def spelt(self, numbers: pd.Series) -> pd.Series:
+        """The text of numbers that were sent."""
+        text = pa.array(numbers, pa.int64()).cast(self.number).cast(pa.large_string())
+        return text.to_pandas().str.replace(" ", "T")
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from graphdb import revision
-from graphdb.bulk.records import Change, Shape, quoted
+from graphdb.bulk.records import FROM, Change, Shape, quoted
 from graphdb.connection import Graph
 from graphdb.lease import Lease
 from graphdb.progress import step
 from graphdb.schema import DECLINED, JOB, MEMBER, OWNED, STORED_LISTS, NodeType, index_statements
 
-BATCH = 5_000
+BATCH = 10_000
 
 _LISTED = "listed:" + "|".join(relation.type for relation in STORED_LISTS)
 _DELIST = {
@@ -44,10 +44,11 @@ def write(lease: Lease, changes: Sequence[Change]) -> None:
 def _batches(changes: Sequence[Change]) -> Iterator[list[tuple[str, list]]]:
     """Statements with their rows. Every batch but the last has `BATCH` rows in all."""
     batch, room = [], BATCH
-    for cypher, rows in _statements(changes):
+    for cypher, shape, rows in _statements(changes):
         while len(rows):
             part, rows = rows.iloc[:room], rows.iloc[room:]
-            batch.append((cypher, part.to_numpy(object, na_value=None).tolist()))
+            columns = (shape.type(name).sent(cells).to_pylist() for name, cells in part.items())
+            batch.append((cypher, list(zip(*columns, strict=True))))
             if not (room := room - len(part)):
                 yield batch
                 batch, room = [], BATCH
@@ -55,23 +56,32 @@ def _batches(changes: Sequence[Change]) -> Iterator[list[tuple[str, list]]]:
         yield batch
 
 
-def _statements(changes: Sequence[Change]) -> Iterator[tuple[str, pd.DataFrame]]:
+def _statements(changes: Sequence[Change]) -> Iterator[tuple[str, Shape, pd.DataFrame]]:
     """Nodes come before their relationships and go after them. Removals are last, so a halt loses nothing."""
     ordered = sorted(changes, key=lambda change: not isinstance(change.shape.of, NodeType))
     for change in ordered:
         shape = change.shape
-        for find, rows in ((_create, change.added), (_match, change.changed)):
-            columns = list(dict.fromkeys([*shape.key, *rows]))
-            yield f"{find(shape)} {_set(shape, columns)}", rows[columns]
+        columns = list(dict.fromkeys([*shape.key, *change.added]))
+        delist = f"WITH * {_DELIST[shape.of]} DELETE listed" if shape.of in _DELIST else ""
+        values = [
+            f"{quoted(name)}: {shape.type(name).from_sent(f'row[{i}]')}"
+            for i, name in enumerate(columns)
+            if name not in shape.ids
+        ]
+        # A transaction that keeps to few nodes has fewer records to rewrite.
+        added = change.added.sort_values(FROM, kind="stable") if FROM in columns else change.added
+        yield f"{_create(shape, values)} {delist}", shape, added[columns]
+        yield f"{_match(shape)} SET x += {{{', '.join(values)}}} {delist}", shape, change.changed[columns]
     for change in reversed(ordered):
-        yield f"{_match(change.shape)} DETACH DELETE x", change.removed[change.shape.key]
+        yield f"{_match(change.shape)} DETACH DELETE x", change.shape, change.removed[change.shape.key]
 
 
-def _create(shape: Shape) -> str:
+def _create(shape: Shape, values: list[str]) -> str:
     """Cypher that binds `x` to a new record. A `row` starts with its shape's key."""
     if isinstance(shape.of, NodeType):
-        return f"CREATE (x:{shape.of.labels} {{uid: {_uid(shape.of, 0)}, id: row[0]}})"
-    return f"{_ends(shape)} CREATE (n0)-[x:{shape.name}]->(n1)"
+        values = [f"uid: {_uid(shape.of, 0)}", "id: row[0]", *values]
+        return f"CREATE (x:{shape.of.labels} {{{', '.join(values)}}})"
+    return f"{_ends(shape)} CREATE (n0)-[x:{shape.name} {{{', '.join(values)}}}]->(n1)"
 
 
 def _match(shape: Shape) -> str:
@@ -79,20 +89,10 @@ def _match(shape: Shape) -> str:
     if isinstance(shape.of, NodeType):
         return f"MATCH (x:{OWNED} {{uid: {_uid(shape.of, 0)}}})"
     same = " AND ".join(
-        f"coalesce({shape.type(name).to_text(f'x.{quoted(name)}')}, '') = coalesce(row[{i}], '')"
+        f"coalesce({shape.type(name).to_sent(f'x.{quoted(name)}')}, '') = coalesce(row[{i}], '')"
         for i, name in enumerate(shape.told_apart_by, start=2)
     )
     return f"{_ends(shape)} WITH row, n0, n1 MATCH (n0)-[x:{shape.name}]->(n1) WHERE {same or 'true'}"
-
-
-def _set(shape: Shape, columns: list[str]) -> str:
-    values = ", ".join(
-        f"{quoted(name)}: {shape.type(name).from_text(f'row[{i}]')}"
-        for i, name in enumerate(columns)
-        if name not in shape.ids
-    )
-    delist = f"WITH * {_DELIST[shape.of]} DELETE listed" if shape.of in _DELIST else ""
-    return f"SET x += {{{values}}} {delist}"
 
 
 def _ends(shape: Shape) -> str:

@@ -14,9 +14,11 @@ from graphdb.server.options import ServerOptions
 SERVER = "org.neo4j.server.CommunityEntryPoint"
 _ADMIN = "org.neo4j.cli.AdminTool"
 _OPENED = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+_MEMORY = {
+    SERVER: ("-Xms128m", "-XX:G1PeriodicGCInterval=60000"),  # an idle server gives its heap back
+    _ADMIN: ("-Xms256m", "-Xmn128m", "-XX:+UseParallelGC"),  # which costs the least where pauses do no harm
+}
 _FLAGS = (
-    "-Xms128m",
-    "-XX:G1PeriodicGCInterval=60000",  # an idle server gives its heap back
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",  # the jars are checked by SHA-256, and this is a sixth of a start
@@ -38,6 +40,7 @@ def command(options: ServerOptions, main_class: str) -> list[str]:
     return [
         str(Path(java).absolute()),
         f"-Xmx{options.heap_mib}m",
+        *_MEMORY[main_class],
         *_FLAGS,
         "-cp",
         str(classpath),

@@ -3,6 +3,7 @@
 import csv
 import json
 from datetime import date
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from etl import formats
 from graphdb.errors import NearhireError
 
 CLEAN = 'id,name,titles\n007,Zoë Weiß,"Nurse;Lead, ICU"\nNA,"Two\nlines",\n'
@@ -138,3 +140,11 @@ def test_any_text_survives_any_delimiter(checked, tmp_path_factory, summaries, d
         csv.writer(text, delimiter=delimiter).writerows([("id", "summary"), *enumerate(summaries)])
     read = [member["summary"] for member in checked(file)[0]["members"]]
     assert read == pd.Series(summaries).str.normalize("NFC").tolist()
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text("a é,;\t\r\n\0\u2028", max_size=20))
+def test_a_file_reads_the_same_whether_or_not_it_has_a_quote(rest):
+    with patch.object(formats, "_BLOCK", 3):
+        plain, quoted = (formats.delimited(f"{id},name\n{rest}", lambda _: True) for id in ("id", '"id"'))
+    pd.testing.assert_frame_equal(plain, quoted, check_column_type=False)

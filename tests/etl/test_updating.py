@@ -2,9 +2,13 @@
 
 from datetime import date
 
+import pandas as pd
 import pytest
 
+from etl.tables import CONNECTIONS
 from graphdb import revision
+from graphdb.bulk import reading
+from graphdb.bulk.records import FROM, TO
 
 PAIRS = "MATCH (m)-[r:APPLIED_TO|DECLINED]->(j) RETURN m.id, type(r)"
 SKILLS = "MATCH (s:Skill) RETURN s.id, s.name, COUNT { (s)<-[:MASTERS]-() }"
@@ -104,3 +108,17 @@ def test_an_old_file_does_not_undo_later_work_on_a_shortlist(load, graph, rows):
     graph.write("MATCH ()-[r:SHORTLISTED]->() SET r.stage = 'offer', r.updated_at = datetime()")
     assert load(shortlists=shortlists).counts == []
     assert rows("MATCH (:Job)-[r:SHORTLISTED]->(:Member) RETURN r.stage") == [("offer",)]
+
+
+@pytest.mark.parametrize("hub", [1, 100])
+def test_only_the_named_pairs_are_read_around_a_hub_too(load, graph, monkeypatch, hub):
+    monkeypatch.setattr(reading, "HUB", hub)
+    header = "member_id,other_id,connected_at"
+    load(members="id|a|b|c|d|e|f", connections=f"{header}|a,b,1969-12-31T23:59:59|a,c,|a,d,2020|a,e,|b,c,")
+    named = pd.DataFrame({FROM: ["a", "a", "a", "nobody"], TO: ["b", "c", "f", "b"]})
+    found = reading.Stored(graph).between(CONNECTIONS.shape, ["connected_at"], named)
+    assert sorted(found.fillna("").to_numpy().tolist()) == [
+        ["a", "b", "1969-12-31T23:59:59Z"],
+        ["a", "c", ""],
+    ]
+    assert load(connections=f"{header}|c,a,2021|a,d,2020|a,f,").counts == [("CONNECTED_TO", 1, 1, 0)]
