@@ -92,9 +92,8 @@ def check(sheets: Iterable[Sheet], stored: Stored, options: LoadOptions, report:
             elif options.sync:
                 checked.synced.add(table)
         if table in ENTITIES:
-            known.add(
-                table, [rows["id"] for rows in parts], options.source if table in checked.synced else None
-            )
+            synced_source = options.source if table in checked.synced else None
+            known.add(table, [rows["id"] for rows in parts], synced_source)
     if report.faults and not options.skip_bad_rows:
         raise BadRows(report)
     everyone.describe(report)
@@ -167,9 +166,8 @@ def _good_rows(
 def _filled(sheet: Sheet, faults: _Faults, report: Report) -> pd.DataFrame:
     """The cleaned cells, without empty rows or columns that have no header."""
     cells = sheet.cells.set_axis(range(sheet.cells.shape[1]), axis=1).reset_index(drop=True)
-    cells = pd.DataFrame({position: by_distinct(cells[position], cleaned) for position in cells}).dropna(
-        how="all"
-    )
+    cells = pd.DataFrame({position: by_distinct(cells[position], cleaned) for position in cells})
+    cells = cells.dropna(how="all")
     named = np.flatnonzero([bool(plain(header)) for header in sheet.cells])
     for position in cells.columns.difference(named):
         stray = cells[position].dropna()

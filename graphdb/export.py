@@ -24,27 +24,29 @@ _PAGE = 5_000
 _DAY_BITS = 24
 _EPOCH, _ONGOING = 2 ** (_DAY_BITS - 1), 2**_DAY_BITS - 1
 """Days are sent as numbers in which 1970 begins at `_EPOCH`, and 0 is unknown."""
-_OF_TIME = f"({{}}.epochSeconds + {_EPOCH * 86_400}) / 86400"
-_OF_DATE = f"duration.inDays(date('1970-01-01'), date({{}})).days + {_EPOCH}"
+_DAY = f"""reduce(t = {{}}, once IN [0] | CASE
+    WHEN t IS :: ZONED DATETIME THEN (t.epochSeconds + {_EPOCH * 86_400}) / 86400
+    ELSE duration.inDays(date('1970-01-01'), date(t)).days + {_EPOCH} END)"""
+"""The first way is the quicker by far. `reduce` only names the property, so that it is read once."""
 
 _FIELDS = {
     MEMBER: "titles: n.titles, body: n.summary, listed: coalesce(n.discoverable, true), "
     "roles: [(n)-[role:WORKED_AT]->(:Nearhire) WHERE role.title IS NOT NULL | role.title]",
     JOB: "titles: [n.title], body: n.description, listed: coalesce(n.status, 'open') <> 'closed', "
-    f"day: {_OF_TIME.format('n.posted_at')} - {_EPOCH}",
+    f"day: {_DAY.format('n.posted_at')} - {_EPOCH}",
 }
 _NAMED = "titles: [n.name], body: n.description"
 
 _START = {
-    APPLIED_TO: _OF_TIME.format("r.applied_at"),
-    DECLINED: _OF_TIME.format("r.applied_at"),
-    CONNECTED_TO: _OF_TIME.format("r.connected_at"),
-    WORKED_AT: _OF_DATE.format("r.start"),
-    STUDIED_AT: _OF_DATE.format("r.start"),
-    SHORTLISTED: _OF_TIME.format("r.updated_at"),
+    APPLIED_TO: "r.applied_at",
+    DECLINED: "r.applied_at",
+    CONNECTED_TO: "r.connected_at",
+    WORKED_AT: "r.start",
+    STUDIED_AT: "r.start",
+    SHORTLISTED: "r.updated_at",
 }
 _SECOND = {
-    WORKED_AT: f"CASE WHEN r.current THEN {_ONGOING} ELSE coalesce({_OF_DATE.format('r.end')}, 0) END",
+    WORKED_AT: f"CASE WHEN r.current THEN {_ONGOING} ELSE coalesce({_DAY.format('r.end')}, 0) END",
     SHORTLISTED: "CASE toLower(r.stage) WHEN 'rejected' THEN 1 ELSE 0 END",
 }
 
@@ -79,7 +81,7 @@ def links(graph: Graph, relation: Relation, sources: list[int], *, dated: bool) 
     The server's cost is by the value, so a target and its start come as one number.
     """
     bits = _DAY_BITS if dated and relation in _START else 0
-    value = f"id(b) * {2**bits} + coalesce({_START[relation]}, 0)" if bits else "id(b)"
+    value = f"id(b) * {2**bits} + coalesce({_DAY.format(_START[relation])}, 0)" if bits else "id(b)"
     value = f"[{value}, {_SECOND[relation]}]" if relation in _SECOND else value
     [page] = graph.read(
         f"""MATCH (a) WHERE id(a) IN $keys
