@@ -45,7 +45,7 @@ def main():
     parser.add_argument("--device", default="auto")
     parser.add_argument("--texts", type=Path, help="a folder whose jobs.csv has real titles and descriptions")
     parser.add_argument("--pyg-python", type=Path, help="a Python that has PyG, pyg-lib and scikit-learn")
-    parser.add_argument("--patience", type=float, default=180, help="seconds for each pre-training baseline")
+    parser.add_argument("--patience", type=float, default=180, help="seconds for the paper's pre-training")
     options = vars(parser.parse_args())
     parts = options.pop("parts") or PARTS
     stage = Stage(**options | {"folder": (options["folder"] / options["size"]).resolve()})

@@ -12,20 +12,7 @@ import numpy as np
 
 from benchmarks.speed.harness import Result, Row, apart, clock, watching
 
-_STEPS = [
-    (1, 10),
-    (1, 15),
-    (1, 20),
-    (1, 30),
-    (1, 40),
-    (1, 50),
-    (1, 60),
-    (1, 70),
-    (2, 45),
-    (3, 40),
-    (4, 40),
-    (10, 25),
-]
+_STEPS = [*((1, steps) for steps in range(30, 100, 10)), (2, 60), (3, 50), (10, 25)]
 _CLOSE = 0.002
 
 
@@ -33,30 +20,17 @@ def rows(stage):
     stage.save_snapshot()
     apart(write_task, stage)
     runs = {}
-    for recipe, name, target in (
-        ("paper", "PyG's sampler and `RGCNConv`, the paper's settings", 20),
-        ("small", "The same, with small samples", 3),
+    for recipe, name, target, seconds in (
+        ("paper", "PyG's sampler and `RGCNConv`, the paper's settings", 20, stage.patience),
+        ("fastest", "The same, with its fastest settings", 3, stage.patience / 4),
     ):
-        theirs = stock(stage, recipe)
+        theirs = stock(stage, recipe, seconds)
         for schedule in _STEPS:
-            runs[schedule] = runs.get(schedule) or apart(ours, stage, *schedule)
-            if runs[schedule].facts["auc"] >= theirs.facts["auc"]:
-                yield Row(
-                    f"Pre-training to an AUC of {theirs.facts['auc']:.3f}",
-                    name,
-                    target,
-                    runs[schedule],
-                    theirs,
-                )
+            run = runs[schedule] = runs.get(schedule) or apart(ours, stage, *schedule)
+            if reached := run.facts["auc"] >= theirs.facts["auc"]:
                 break
-        else:
-            yield Row(
-                f"Pre-training, short of an AUC of {theirs.facts['auc']:.3f}",
-                name,
-                target,
-                runs[schedule],
-                theirs,
-            )
+        work = f"Pre-training {'to' if reached else 'short of'} an AUC of {theirs.facts['auc']:.3f}"
+        yield Row(work, name, target, run, theirs)
 
 
 def ours(stage, rounds, steps):
@@ -92,9 +66,9 @@ def write_task(stage):
     return Result()
 
 
-def stock(stage, recipe):
+def stock(stage, recipe, seconds):
     script = Path(__file__).with_name("stock_rgcn.py")
-    command = [stage.pyg_python, "-I", script, stage.folder / "task.npz", recipe, str(stage.patience)]
+    command = [stage.pyg_python, "-I", script, stage.folder / "task.npz", recipe, str(seconds)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         with watching(process.pid) as peak:
             process.stdout.readline()  # what follows only measures the checkpoints

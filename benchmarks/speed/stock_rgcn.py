@@ -18,9 +18,12 @@ from torch_geometric.sampler import NeighborSampler
 
 RECIPES = {
     "paper": {"hops": [5, 5, 5], "induced": True, "links": 2048},
-    "small": {"hops": [5, 2], "induced": False, "links": 256},
+    "fastest": {"hops": [2], "induced": True, "links": 128},
 }
-"""`links` are per relation and step. The paper's sample is most of the graph however few there are."""
+"""`links` are per relation and step. The paper's sample is most of the graph however few there are.
+
+`fastest` learned quickest of nine, with 32 to 256 links, one or two hops of 1 to 10, induced or directional.
+"""
 SIZE, HIDDEN_SHARE, CHECKS = 32, 0.2, 4
 
 
