@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from graphdb.errors import NearhireError
 from graphdb.server import ServerOptions
+from ml.cluster.config import ClusterConfig
 from ml.config import MatchingConfig
 from ml.fairness.config import FairnessConfig
 from ml.renewal.config import RefreshConfig
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     server: ServerOptions = ServerOptions()
     matching: MatchingConfig = MatchingConfig()
     refresh: RefreshConfig = RefreshConfig()
+    cluster: ClusterConfig = ClusterConfig()
     fairness: FairnessConfig = FairnessConfig()
 
     @classmethod

@@ -3,6 +3,9 @@ their inputs; once it has settled every choice, CSAGNN and the rankers learn fro
 
 import copy
 import math
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +13,7 @@ from scipy import sparse
 from graphdb.errors import NearhireError
 from graphdb.progress import track
 from graphdb.schema import APPLIED_TO, JOB, MEMBER, SIDES, NodeType
-from ml.config import CsagnnConfig, Schedule
+from ml.config import MatchingConfig, Schedule
 from ml.episodes import Episode, episodes
 from ml.material import Material
 from ml.matrices import incidence
@@ -41,6 +44,7 @@ _ENOUGH_APPLICATIONS = 60_000
 _EPISODE_QUERIES = 1500
 _IMITATED = 3
 
+T = TypeVar("T")
 Queries = dict[NodeType, np.ndarray]
 Found = dict[NodeType, Examples]
 Trust = dict[NodeType, dict[str, float]]
@@ -59,13 +63,16 @@ def train(material: Material) -> Model:
     rankers = dict.fromkeys(SIDES, Fitted())
 
     with seeded(config.seed):
-        whin, link_auc = pretrain(known, material.texts.means, config.whin, rng, material.device)
-        csagnn = Csagnn(config.csagnn, config.whin.size).to(material.device)
+        pretraining = partial(pretrain, known, material.texts.means, config.whin, device=material.device)
+        whin, link_auc = _together(pretraining, material, rng, "Pre-training WHIN")
         taught = [*held_out, *earlier] if earlier else _imitation(material, rng)
         if taught:
-            validated, csagnn, queries = _teach(
-                csagnn, whin, material.texts, taught, bool(earlier), config.csagnn, rng
-            )
+            if material.cluster:
+                material.encode_for(whin, config.csagnn)
+            teaching = partial(_teach, whin, material.texts, taught, bool(earlier), config)
+            validated, csagnn, queries = _together(teaching, material, rng, "Training CSAGNN")
+        else:
+            csagnn = Csagnn(config.csagnn, config.whin.size).to(material.device)
         if earlier:
             most = _EPISODE_QUERIES * (1 if wanted == _EPISODES else 2)
             examples = _all_examples(material, [*earlier, *held_out], queries, most)
@@ -100,19 +107,25 @@ def _episodes_wanted(snapshot: Snapshot) -> int:
     return min(_EPISODES, math.ceil(10 * _ENOUGH_APPLICATIONS / max(1, len(snapshot.links(APPLIED_TO)))))
 
 
+def _together(work: Callable[..., T], material: Material, rng: np.random.Generator, title: str) -> T:
+    """`work(rng=rng)`, by all the cluster's workers if there is one."""
+    return material.cluster.together(work, rng, material.device, title) if material.cluster else work(rng=rng)
+
+
 def _teach(
-    csagnn: Csagnn,
     whin: Whin,
     texts: Texts,
     taught: list[Episode],
     refit: bool,
-    config: CsagnnConfig,
+    matching: MatchingConfig,
     rng: np.random.Generator,
 ) -> tuple[Csagnn, Csagnn, list[Queries]]:
     """CSAGNN before and after it learns from the validation episode, `taught[0]`, too.
 
     Also the rankers' queries in each episode, that one last. The scenes are large, and end with this call.
     """
+    config = matching.csagnn
+    csagnn = Csagnn(config, matching.whin.size).to(whin.centre.device)
     lessons = [Lesson(episode, Scene(episode.context, texts, whin, config)) for episode in taught]
     teach(csagnn, lessons[1:] or lessons, lessons[0], config, rng, "Training CSAGNN")
     if not refit:

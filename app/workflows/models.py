@@ -16,11 +16,12 @@ from ml.config import Device, MatchingConfig
 from ml.report import Report
 
 if TYPE_CHECKING:
+    from ml.cluster.workers import Cluster
     from ml.matcher import Matcher
     from ml.material import Material
 
 
-_SCORING_SETTINGS = ("location_filter", "commute_km", "stored_candidates", "stored_jobs")
+_SCORING_SETTINGS = ("location_filter", "commute_km", "stored_candidates", "stored_jobs", "exact_pairs")
 """Those that apply with no training."""
 
 
@@ -87,16 +88,22 @@ def scoring_config(workspace: Workspace, model: Published) -> MatchingConfig:
 
 
 def material(
-    workspace: Workspace, config: MatchingConfig, device: Device, *, past: bool = True, **where: object
+    workspace: Workspace,
+    config: MatchingConfig,
+    device: Device,
+    cluster: "Cluster | None" = None,
+    *,
+    past: bool = True,
+    **where: object,
 ) -> "Material":
     """The graph as it is now, ready for the models. Without `past` it can be scored but not trained on."""
     from ml.material import Material
     from ml.neural.device import choose
     from ml.store.export import export_snapshot
 
-    chosen = choose(device)
+    chosen = choose(Device.auto if cluster and device == Device.cuda else device)  # the GPUs may all be there
     snapshot = export_snapshot(workspace.graph, config.text.columns, where, past=past)
-    return Material(snapshot, config, workspace.cache / "text.sqlite", chosen)
+    return Material(snapshot, config, workspace.cache / "text.sqlite", chosen, cluster)
 
 
 def opened(workspace: Workspace, version: str, material: "Material") -> "Matcher":

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from app.workflows import erasing, loading, models, showing, training
 from app.workflows.publishing import Outcome, Run, Summary, recorded, stored_entries
@@ -10,11 +11,15 @@ from app.workspace import Workspace
 from graphdb import revision, runs
 from graphdb.bulk.writing import write
 from graphdb.schema import JOB
+from ml.cluster.joining import joined
 from ml.config import Device
 from ml.material import Material
 from ml.renewal.config import RefreshConfig
 from ml.renewal.contest import contest
 from ml.renewal.drift import changed_shares, sketch
+
+if TYPE_CHECKING:
+    from ml.cluster.workers import Cluster
 
 
 def refresh(
@@ -30,17 +35,21 @@ def refresh(
         erasing.catch_up(workspace, wait)
         with recorded(workspace, "refresh", wait) as run:
             showing.expire(workspace)
-            if (current := models.published(workspace)) and current.usable:
-                _refresh(run, current, device, retrain, exact)
-            else:
-                run.summary.reason = "there was no model"
-                training.publish_new(run, training.trained(workspace, device))
+            with joined(workspace.settings.cluster, device) as cluster:
+                if (current := models.published(workspace)) and current.usable:
+                    _refresh(run, current, device, cluster, retrain, exact)
+                else:
+                    run.summary.reason = "there was no model"
+                    training.publish_new(run, training.trained(workspace, device, cluster))
     return run.summary
 
 
-def _refresh(run: Run, current: models.Published, device: Device, retrain: bool, exact: bool) -> None:
+def _refresh(
+    run: Run, current: models.Published, device: Device, cluster: "Cluster | None", retrain: bool, exact: bool
+) -> None:
     workspace, summary = run.workspace, run.summary
-    material = models.material(workspace, models.scoring_config(workspace, current), device, past=False)
+    config = models.scoring_config(workspace, current)
+    material = models.material(workspace, config, device, cluster, past=False)
     summary.model_version = current.version
     summary.reason = (
         "it was asked for" if retrain else _why_retrain(current, material, workspace.settings.refresh)
@@ -57,7 +66,7 @@ def _refresh(run: Run, current: models.Published, device: Device, retrain: bool,
         run = replace(run, token=revision.current(workspace.graph))
 
     if summary.reason:
-        new = training.trained(workspace, device)
+        new = training.trained(workspace, device, cluster)
         if verdict := contest(new, matcher):
             summary.new_ndcg, summary.current_ndcg = verdict.new_ndcg, verdict.current_ndcg
         if not (verdict and verdict.worse):

@@ -3,6 +3,7 @@
 import json
 import secrets
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from app.workflows import models
 from app.workflows.publishing import Outcome, Run, Summary, recorded
@@ -10,21 +11,25 @@ from app.workspace import Workspace
 from graphdb.connection import Row
 from graphdb.errors import NearhireError
 from ml import training
+from ml.cluster.joining import joined
 from ml.config import Device
 from ml.matcher import Matcher
 from ml.neural.hetero import HeteroData, hetero_data
 from ml.renewal.drift import sketch
 
+if TYPE_CHECKING:
+    from ml.cluster.workers import Cluster
+
 
 def train(workspace: Workspace, device: Device = Device.auto) -> models.Published:
     """The new model is published however it compares, as it was asked for."""
-    with recorded(workspace, "train") as run:
-        publish_new(run, trained(workspace, device))
+    with recorded(workspace, "train") as run, joined(workspace.settings.cluster, device) as cluster:
+        publish_new(run, trained(workspace, device, cluster))
     return models.require_published(workspace)
 
 
-def trained(workspace: Workspace, device: Device) -> Matcher:
-    material = models.material(workspace, workspace.settings.matching, device)
+def trained(workspace: Workspace, device: Device, cluster: "Cluster | None" = None) -> Matcher:
+    material = models.material(workspace, workspace.settings.matching, device, cluster)
     return Matcher(training.train(material), material)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import safetensors.numpy
 
+from graphdb import drafts
 from graphdb.schema import JOB, MEMBER, SIDES, NodeType
 from ml.matcher import Matcher
 from ml.matrices import drifted
@@ -58,10 +59,8 @@ class Ledger:
             for name, part in vars(pairs).items():
                 named = part.items() if isinstance(part, dict) else [("", part)]
                 arrays |= {f"{side.label} {name} {key}".strip(): array for key, array in named}
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_suffix(".part")
-        draft.write_bytes(safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in arrays.items()}))
-        draft.replace(file)
+        with drafts.replacing(file) as draft:
+            draft.write_bytes(safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in arrays.items()}))
 
     @staticmethod
     def load(file: Path) -> "Ledger | None":

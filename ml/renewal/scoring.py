@@ -10,6 +10,7 @@ from ml.matcher import Matcher, Ranking
 from ml.ranker.pairs import Pairs
 from ml.renewal.config import RefreshConfig
 from ml.renewal.ledger import Ledger, Roster
+from ml.renewal.spreading import spread
 from ml.renewal.updating import afresh, updated
 
 _FAR = 3
@@ -61,6 +62,11 @@ def _listed(ranking: Ranking, finalists: Pairs, top: int) -> pd.DataFrame:
     if not ranking.matcher.model.card.report.csagnn_trained:
         return ranking.frame(replace(shown, values={"score": shown.values["score"]}))
     missing = replace(shown, valid=shown.valid & np.isnan(shown.values["csagnn"]), values={})
-    found = ranking.networks.add(missing, ["csagnn"])
-    np.copyto(finalists.values["csagnn"], found.values["csagnn"], where=missing.valid)
+    if missing.valid.any():
+        found = spread(_with_csagnn, ranking, missing, "Scoring with CSAGNN")
+        np.copyto(finalists.values["csagnn"], found.values["csagnn"], where=missing.valid)
     return ranking.frame(shown)
+
+
+def _with_csagnn(ranking: Ranking, pairs: Pairs) -> Pairs:
+    return ranking.networks.add(pairs, ["csagnn"])

@@ -6,6 +6,7 @@ targets that changed compete with them. That ignores faint effects, so a sample 
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ml.matcher import SPARE_FINALISTS, Ranking
 from ml.matrices import BLOCK_CELLS
 from ml.ranker.candidates import CANDIDATES
 from ml.ranker.pairs import Pairs
+from ml.renewal.spreading import spread
 
 _KEPT = ("blend", "score", "csagnn")
 _CHECKED, _CHECKED_PLACES = 200, 10
@@ -33,7 +35,7 @@ class Updated:
 
 
 def afresh(ranking: Ranking, top: int) -> Updated:
-    return Updated(_joined(ranking.finalists(top)), len(ranking.pool.queries))
+    return Updated(_ranked(ranking, top, ranking.queries), len(ranking.pool.queries))
 
 
 def updated(
@@ -51,18 +53,27 @@ def updated(
     if len(kept.queries) <= _CHECKED:
         return afresh(ranking, top)
     if len(changed):
-        kept = _with_newcomers(ranking, kept, changed, top + SPARE_FINALISTS)
+        work = partial(_with_newcomers, changed=changed, width=top + SPARE_FINALISTS)
+        kept = spread(work, ranking, kept, "Updating the lists")
 
     # The graph picks the sample, so that a run which is repeated ends the same way.
     rng = np.random.default_rng(int(pool.snapshot.fingerprint, 16))
     checked = np.isin(np.arange(len(kept.queries)), rng.choice(len(kept.queries), _CHECKED, replace=False))
     sample, kept = kept.rows(np.flatnonzero(checked)), kept.rows(np.flatnonzero(~checked))
-    fresh = _joined(ranking.finalists(top, np.setdiff1d(pool.queries, kept.queries)))
+    fresh = _ranked(ranking, top, ranking.queries[np.isin(ranking.queries, kept.queries, invert=True)])
     overlaps = _overlaps(sample, fresh.rows(np.searchsorted(fresh.queries, sample.queries)), top)
     if overlaps.mean() - overlaps.std() / np.sqrt(len(overlaps)) < min_overlap:
         return afresh(ranking, top)
     kept = replace(kept, too_far=pool.too_far(kept.queries))
     return Updated(_joined([fresh, kept]), len(fresh.queries), float(overlaps.mean()))
+
+
+def _ranked(ranking: Ranking, top: int, queries: np.ndarray) -> Pairs:
+    return _joined([spread(partial(_finalists, top=top), ranking, queries, "Ranking")])
+
+
+def _finalists(ranking: Ranking, queries: np.ndarray, top: int) -> Pairs:
+    return Pairs.join([_slim(part) for part in ranking.finalists(top, queries)])
 
 
 def _with_newcomers(ranking: Ranking, kept: Pairs, changed: np.ndarray, width: int) -> Pairs:

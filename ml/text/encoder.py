@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -10,12 +11,24 @@ from graphdb.progress import step
 from ml.text.cache import Take, TextCache
 from ml.text.transformer import Kind, Tokenizer, Transformer, load
 
+if TYPE_CHECKING:
+    from ml.cluster.workers import Cluster
+
 _CHUNK_TEXTS = 8192
+_TITLE = "Encoding text"
 
 
 class Encoder:
-    def __init__(self, name: str, max_tokens: int, cache: TextCache, device: torch.device) -> None:
+    def __init__(
+        self,
+        name: str,
+        max_tokens: int,
+        cache: TextCache,
+        device: torch.device,
+        cluster: "Cluster | None" = None,
+    ) -> None:
         self._name, self._max_tokens, self._cache, self._device = name, max_tokens, cache, device
+        self._cluster = cluster
 
     @cached_property
     def width(self) -> int:
@@ -52,7 +65,13 @@ class Encoder:
         self._cache.fetch(f"{self._name} {self._max_tokens} {kind}", texts, partial(self._encode, kind), take)
 
     def _encode(self, kind: Kind, texts: list[str]) -> Generator[list[np.ndarray], None, None]:
-        with step("Encoding text", len(texts)) as advance:
+        if self._cluster:
+            work = partial(Transformer.encode, kind=kind)
+            yield from self._cluster.map(
+                work, self._transformer, lambda rows: [texts[row] for row in rows], len(texts), _TITLE
+            )
+            return
+        with step(_TITLE, len(texts)) as advance:
             for start in range(0, len(texts), _CHUNK_TEXTS):
                 yield self._transformer.encode(texts[start : start + _CHUNK_TEXTS], kind, advance)
 
