@@ -30,6 +30,13 @@ class Address:
     """Where the local server keeps its data. None for the user's own."""
 
 
+class Batch(list):
+    """A long parameter. The driver spells each one out for a debug log, even when that is off."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} items>"
+
+
 class Graph:
     """Safe to share between threads. `read` and `write` each run one transaction, retried on a deadlock."""
 

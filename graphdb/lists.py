@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from graphdb import export
-from graphdb.connection import Graph, Row
+from graphdb.connection import Batch, Graph, Row
 from graphdb.gates import Gate
 from graphdb.lease import Lease
 from graphdb.schema import JOB, OWNED, NodeType, Relation
@@ -63,14 +63,14 @@ def change(lease: Lease, relation: Relation, changes: Changes, version: str) -> 
     added = f"""UNWIND $rows AS list {_listed("owner", relation.source, "list[0]")}
         UNWIND list[1] AS row {_listed("target", relation.target, "row[0]")}
         CREATE (owner)-[:{relation.type} {properties}]->(target)"""
-    statements = {
+    statements: dict[str, list] = {
         f"UNWIND $rows AS key {stored} key DELETE entry": changes.gone,
         f"UNWIND $rows AS row {stored} row[0] SET entry += {properties}": changes.kept,
         added: changes.added,
     }
     shared = {"version": version, "now": datetime.now(UTC)}
     lease.write_all(
-        [(cypher, shared | {"rows": rows}) for cypher, rows in statements.items() if rows], Gate.LISTS
+        [(cypher, shared | {"rows": Batch(rows)}) for cypher, rows in statements.items() if rows], Gate.LISTS
     )
 
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from graphdb.bulk.columns import by_distinct, places
 from graphdb.bulk.records import FROM, TO, Shape, Type, quoted
-from graphdb.connection import Graph
+from graphdb.connection import Batch, Graph
 from graphdb.progress import step
 from graphdb.schema import CONNECTED_TO, OWNED, NodeType
 
@@ -54,7 +54,8 @@ class Stored:
         keys = pd.DataFrame({end: self._lookup(node, pairs[end]) for end, node in shape.ids.items()})
         sources, targets = keys[(keys >= 0).all(axis=1)].drop_duplicates().sort_values(FROM).to_numpy().T
         sources, starts = np.unique(sources, return_index=True)
-        own = (targets[start:stop] for start, stop in pairwise([*starts.tolist(), len(targets)]))
+        spans = zip(sources.tolist(), pairwise([*starts.tolist(), len(targets)]), strict=True)
+        lists = [[source, targets[start:stop].tolist()] for source, (start, stop) in spans]
         link = f"MATCH (a)-[n:{shape.name}]->(b)"
         match = "UNWIND $batch AS list MATCH (a) WHERE id(a) = list[0] WITH a, list[1] AS keys "
         if shape.of == CONNECTED_TO:  # the one relation whose links can lead from a hub
@@ -67,7 +68,7 @@ class Stored:
                 }}"""
         else:
             match += f"{link} WHERE id(b) IN keys"
-        return self._records(shape, properties, match, list(zip(sources.tolist(), own, strict=True)))
+        return self._records(shape, properties, match, lists)
 
     def has(self, node: NodeType, ids: pd.Series) -> pd.Series:
         return pd.Series(self._lookup(node, ids) >= 0, ids.index)
@@ -113,7 +114,7 @@ class Stored:
             lists = self._graph.read(cypher, batch=batch)[0]["lists"] if self._graph else [[]] * len(values)
             return pa.table(lists, list(values)).to_pandas(use_threads=False)
 
-        batches = [items[start : start + BATCH] for start in range(0, len(items), BATCH)]
+        batches = [Batch(items[start : start + BATCH]) for start in range(0, len(items), BATCH)]
         with step(f"Reading {title}", len(batches)) as advance, ThreadPoolExecutor(_READERS) as pool:
             found = []
             for part in pool.map(read, batches):

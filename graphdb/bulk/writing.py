@@ -6,7 +6,7 @@ import pandas as pd
 
 from graphdb import revision
 from graphdb.bulk.records import FROM, Change, Shape, quoted
-from graphdb.connection import Graph
+from graphdb.connection import Batch, Graph
 from graphdb.lease import Lease
 from graphdb.progress import step
 from graphdb.schema import DECLINED, JOB, MEMBER, OWNED, STORED_LISTS, NodeType, index_statements
@@ -36,7 +36,7 @@ def write(lease: Lease, changes: Sequence[Change]) -> None:
     """Apply changes that were worked out under this lease."""
     with step("Writing to Neo4j", sum(map(len, changes))) as advance:
         for batch in _batches(changes):
-            statements = [(f"UNWIND $rows AS row {cypher}", {"rows": rows}) for cypher, rows in batch]
+            statements = [(f"UNWIND $rows AS row {cypher}", {"rows": Batch(rows)}) for cypher, rows in batch]
             lease.write_all([*statements, (revision.BUMP, {})])
             advance(sum(len(rows) for _, rows in batch))
 
@@ -48,7 +48,7 @@ def _batches(changes: Sequence[Change]) -> Iterator[list[tuple[str, list]]]:
         while len(rows):
             part, rows = rows.iloc[:room], rows.iloc[room:]
             columns = (shape.type(name).sent(cells).to_pylist() for name, cells in part.items())
-            batch.append((cypher, list(zip(*columns, strict=True))))
+            batch.append((cypher, list(map(list, zip(*columns, strict=True)))))
             if not (room := room - len(part)):
                 yield batch
                 batch, room = [], BATCH
