@@ -63,5 +63,5 @@ def reviewed(matcher: Matcher) -> Row:
 
 def export_graph(workspace: Workspace, **where: object) -> HeteroData:
     """The graph for PyG, with encoded text as `x`. `industry="Finance"` keeps only such members and jobs."""
-    material = models.material(workspace, workspace.settings.matching, Device.auto, past=False, **where)
+    material = models.material(workspace, workspace.settings.matching, Device.auto, None, past=False, **where)
     return hetero_data(material.snapshot, material.texts.means)

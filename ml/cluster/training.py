@@ -17,10 +17,11 @@ from ml.neural.loop import as_part_of
 
 def run(work: ray.ObjectRef, seed: int, layout: Layout) -> Parcel:
     """`work` is a parcel of a function that takes `rng`. Returns the first worker's result."""
+    # Ray Train picks its second API as it is imported, but type checkers see the first.
     interrupt = signal.getsignal(signal.SIGINT)
     with TemporaryDirectory() as folder:  # only Ray Train's controller writes there, and it runs here
         trainer = ray.train.torch.TorchTrainer(
-            _on_worker,
+            _on_worker,  # type: ignore[arg-type]
             train_loop_config={"work": work, "seed": seed, "cpus": layout.cpus},
             scaling_config=ScalingConfig(
                 num_workers=layout.workers,
@@ -29,11 +30,11 @@ def run(work: ray.ObjectRef, seed: int, layout: Layout) -> Parcel:
             ),
             run_config=RunConfig(
                 storage_path=folder,
-                failure_config=FailureConfig(controller_failure_limit=0, max_preemption_failures=0),
+                failure_config=FailureConfig(controller_failure_limit=0, max_preemption_failures=0),  # type: ignore[call-arg]
             ),
         )
         try:
-            return Parcel(trainer.fit().return_value, [])
+            return Parcel(trainer.fit().return_value, [])  # type: ignore[attr-defined]
         except SystemExit as ended:
             if ended.code == 0:  # how Ray Train answers Ctrl-C, which would pass for success
                 raise KeyboardInterrupt from None

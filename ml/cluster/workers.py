@@ -126,4 +126,5 @@ def _do(work: Callable[[Any, Part], Result], sent: list[ray.ObjectRef], part: Pa
     return work(_held[key], part)
 
 
-_task = ray.remote(max_retries=_ATTEMPTS - 1, max_calls=0)(_do)  # or a GPU's worker would end after each
+_task: Any = ray.remote(max_retries=_ATTEMPTS - 1, max_calls=0)(_do)
+"""Without `max_calls`, a worker with a GPU would end after each part."""
