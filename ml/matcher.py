@@ -57,7 +57,8 @@ class Matcher:
 
     @cached_property
     def _open_signals(self) -> list[Signal]:
-        return signals(self.evidence, self.open_jobs)
+        with step("Working out the signals"):
+            return signals(self.evidence, self.open_jobs)
 
     @cached_property
     def unconnected(self) -> "Matcher":
