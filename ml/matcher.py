@@ -107,11 +107,8 @@ class Ranking:
     @cached_property
     def shortlists(self) -> Shortlists | None:
         """Where the pool is too large for exact search."""
-        pool = self.pool
-        if len(pool.jobs) * pool.snapshot.count(MEMBER) <= pool.config.exact_pairs:
-            return None
-        own = self.networks.side.embeddings if pool.side == JOB else self.matcher.scene.embeddings(MEMBER)
-        return Shortlists(self.finder, self.ranker, own.cpu().numpy())
+        large = self.pool.height * self.pool.width > self.pool.config.exact_pairs
+        return Shortlists(self.finder, self.ranker) if large else None
 
     @cached_property
     def queries(self) -> np.ndarray:

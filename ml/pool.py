@@ -34,6 +34,10 @@ class Pool:
         return self._answered.shape[1]
 
     @property
+    def height(self) -> int:
+        return self._answered.shape[0]
+
+    @property
     def queries(self) -> np.ndarray:
         """All that get a list: every job, or every discoverable member."""
         return np.arange(len(self.jobs)) if self.side == JOB else self.snapshot.listed(MEMBER)
@@ -72,7 +76,7 @@ class Pool:
         listed = self.snapshot.nodes[MEMBER]["listed"].to_numpy(bool)
         wanted = listed if self.side == JOB else np.ones(self.width, bool)
         wanted = wanted if self.among is None else wanted & self.among
-        firsts, copies = self._locations
+        firsts, copies = self.locations
         counts = np.bincount(copies[wanted], minlength=len(firsts))
 
         def count(block: slice) -> np.ndarray:
@@ -99,7 +103,7 @@ class Pool:
         return (by_job if self.side == JOB else flipped(by_job)).astype(bool)
 
     @cached_property
-    def _locations(self) -> tuple[np.ndarray, np.ndarray]:
+    def locations(self) -> tuple[np.ndarray, np.ndarray]:
         """The first target at each distinct location, and for every target which location is its."""
         table = self.snapshot.nodes[MEMBER] if self.side == JOB else self.jobs.table
         copies = pd.factorize(table["locations"].map(tuple))[0]

@@ -20,6 +20,11 @@ _NARROWEST = 1000
 """A block is sized as if there were this many targets, as each of its candidates has a value per signal."""
 
 
+def nearness(pool: Pool, queries: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """[queries, targets]: 1 in the same town, and 0 where a place is unknown."""
+    return np.nan_to_num(_HALF_KM / (_HALF_KM + pool.distance(queries[:, None], targets)))
+
+
 @dataclass(frozen=True, eq=False)
 class Finder:
     signals: Sequence[Signal]
@@ -80,8 +85,7 @@ class Finder:
         for name in self._factors:
             values = evaluate(name)
             pairs.values[name], pairs.best[name] = values.take(cells), values.max(axis=1, keepdims=True)
-        kilometres = self.pool.distance(pairs.queries[:, None], pairs.targets)
-        pairs.values[NEARNESS] = np.nan_to_num(_HALF_KM / (_HALF_KM + kilometres))
+        pairs.values[NEARNESS] = nearness(self.pool, pairs.queries, pairs.targets)
         pairs.best[NEARNESS] = np.ones((len(pairs.queries), 1), np.float32)
         return pairs
 

@@ -16,6 +16,7 @@ from ml.matcher import Matcher
 from ml.neural import sampler, texts
 from ml.pool import Pool
 from ml.ranker.pairs import Pairs
+from ml.ranker.ranker import Ranker
 
 TOWNS = [["Berlin"], ["Paris"], ["Berlin", "Madrid"], [], ["Remote"], ["Potsdam"]]
 
@@ -57,6 +58,18 @@ def test_approximate_lists_are_nearly_the_exact_ones_from_a_part_of_the_pool(lar
     assert len(both) > 0.9 * len(exact)
     assert (both["too_far_x"] == both["too_far_y"]).all()
     assert np.mean([len(own) for own in ranking.shortlists._targets]) < 0.6 * ranking.pool.width
+
+
+def test_shortlists_follow_a_blend_that_prizes_nearness(large, monkeypatch):
+    monkeypatch.setattr(probing, "_GROUP_SIZE", 20)
+    monkeypatch.setattr(probing, "_SHORTLIST_SHARE", 40)
+    monkeypatch.setattr("ml.ranker.shortlists._LEADERS", 1)
+    ranking = replace(rough(large, JOB), ranker=Ranker(blend={"title.meaning": 1, "distance.nearness": 20}))
+    towns = large.snapshot.nodes[MEMBER]["locations"].to_numpy()
+    parisian = np.flatnonzero(ranking.pool.jobs.table["locations"].map(["Paris"].__eq__))
+    groups = np.unique(ranking.shortlists.group[parisian])
+    chosen = np.concatenate([ranking.shortlists._targets[group] for group in groups])
+    assert np.mean([own == ["Paris"] for own in towns[chosen]]) > 0.5
 
 
 def test_an_approximate_list_is_the_same_whatever_is_asked_with_it(large, small_groups):
