@@ -35,6 +35,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """In a parallel run a folder's tests stay together, as they share servers and trained models."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 def _home_on(address: Address, home: Path) -> Workspace:
     """Its settings name that server as the user's own."""
     (home / "settings.toml").write_text(
