@@ -102,7 +102,9 @@ def test_declines_can_be_the_negatives(market):
 
 
 def test_the_networks_learn_the_trades(material, brief):
-    specs = [brief(f"{name}:round_steps=40,learning_rate=0.01") for name in CUSTOMS[Protocol.random].models]
+    schedules = dict.fromkeys(CUSTOMS[Protocol.random].models, "round_steps=40,learning_rate=0.01")
+    schedules["pjfnn"] = "round_steps=80,learning_rate=0.003"  # at the others' rate it depends on the seed
+    specs = [brief(f"{name}:{schedule}") for name, schedule in schedules.items()]
     (found,) = compare(material, Plan(specs, Protocol.random, seeds=1))
     aucs = {model: outcome.marks["all", "auc"].value for model, outcome in found.outcomes.items()}
     assert {model: auc for model, auc in aucs.items() if auc < 0.6} == {}
