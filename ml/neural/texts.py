@@ -20,7 +20,7 @@ from ml.text.encoder import Encoder
 TOKEN_SIZE = 32
 """Tokens are attended to along their main axes, which makes attention four times cheaper for BERT-Tiny."""
 _CHUNK = 4096
-MAPPED_BYTES = 2**28
+MAPPED_BYTES = 2**30
 """More tokens than this are mapped from a file, so that the system can do without their memory."""
 
 
